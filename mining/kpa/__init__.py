@@ -1,0 +1,1 @@
+"""The method in plain Python and NumPy. Knows no Django and no torch."""

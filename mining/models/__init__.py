@@ -1,0 +1,27 @@
+from mining.models.analyses import AnalysedReview, Analysis, BusinessSummary, Match, Salience
+from mining.models.bundles import Bundle, VectorShard
+from mining.models.domains import Business, Domain
+from mining.models.imports import Import
+from mining.models.jobs import Job
+from mining.models.key_points import KeyPoint, KeyPointSet, SetEntry, Wording
+from mining.models.reviews import Review, Sentence
+
+__all__ = [
+    "AnalysedReview",
+    "Analysis",
+    "Bundle",
+    "Business",
+    "BusinessSummary",
+    "Domain",
+    "Import",
+    "Job",
+    "KeyPoint",
+    "KeyPointSet",
+    "Match",
+    "Review",
+    "Salience",
+    "Sentence",
+    "SetEntry",
+    "VectorShard",
+    "Wording",
+]

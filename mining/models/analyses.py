@@ -1,0 +1,107 @@
+from django.db import models
+
+from mining.models.key_points import POLARITY_CHOICES
+
+
+class Analysis(models.Model):
+    """A domain's reviews matched to one key point set. It never changes once finished."""
+
+    domain = models.ForeignKey("Domain", models.CASCADE, related_name="analyses")
+    key_point_set = models.ForeignKey("KeyPointSet", models.CASCADE, related_name="analyses")
+    bundle = models.ForeignKey("Bundle", models.PROTECT, related_name="+")
+    threshold = models.FloatField(help_text="The lowest score that counts as a match.")
+    reviews = models.PositiveIntegerField(default=0)
+    sentences = models.PositiveIntegerField(default=0)
+    coverage = models.FloatField(
+        default=0, help_text="Share of reviews with a match, averaged over businesses."
+    )
+    matches_per_review = models.FloatField(
+        default=0, help_text="Key points matched per review, averaged over businesses."
+    )
+    notes = models.JSONField(default=list, blank=True, help_text="What is missing, and why.")
+    started = models.DateTimeField(help_text="Reviews that changed after this are not in it.")
+    finished = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        verbose_name_plural = "analyses"
+
+    def __str__(self) -> str:
+        return f"Analysis {self.pk}"
+
+
+class BusinessSummary(models.Model):
+    """The base of one business's shares in one analysis."""
+
+    analysis = models.ForeignKey(Analysis, models.CASCADE, related_name="summaries", db_index=False)
+    business = models.ForeignKey("Business", models.CASCADE, related_name="summaries")
+    reviews = models.PositiveIntegerField()
+    matched_reviews = models.PositiveIntegerField()
+    mean_stars = models.FloatField(null=True, blank=True)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=("analysis", "business"), name="summary_business"),
+        )
+
+    def __str__(self) -> str:
+        return str(self.business)
+
+
+class Salience(models.Model):
+    """How many reviews make a key point.
+
+    A business has a row only where the count is above zero. Each key point of the set has one row
+    with no business, for the whole domain, even at zero.
+    """
+
+    analysis = models.ForeignKey(Analysis, models.CASCADE, related_name="saliences", db_index=False)
+    business = models.ForeignKey("Business", models.CASCADE, null=True, related_name="+")
+    wording = models.ForeignKey("Wording", models.CASCADE, related_name="+")
+    reviews = models.PositiveIntegerField()
+
+    class Meta:
+        indexes = (models.Index(fields=("analysis", "business"), name="salience_business"),)
+
+    def __str__(self) -> str:
+        return f"{self.wording}: {self.reviews}"
+
+
+class AnalysedReview(models.Model):
+    """A review that an analysis counted, and how many key points it makes."""
+
+    analysis = models.ForeignKey(Analysis, models.CASCADE, related_name="+", db_index=False)
+    business = models.ForeignKey("Business", models.CASCADE, related_name="+")
+    review = models.ForeignKey("Review", models.CASCADE, related_name="analysed")
+    key_points = models.PositiveIntegerField()
+
+    class Meta:
+        indexes = (
+            models.Index(fields=("analysis", "business", "key_points"), name="analysed_business"),
+        )
+
+    def __str__(self) -> str:
+        return str(self.review)
+
+
+class Match(models.Model):
+    """A sentence with an opinion, and its best key point, or none if none reached the threshold.
+
+    Neutral sentences have no row.
+    """
+
+    analysis = models.ForeignKey(Analysis, models.CASCADE, related_name="matches", db_index=False)
+    business = models.ForeignKey("Business", models.CASCADE, related_name="+")
+    sentence = models.ForeignKey("Sentence", models.CASCADE, related_name="matches")
+    polarity = models.CharField(max_length=8, choices=POLARITY_CHOICES)
+    wording = models.ForeignKey("Wording", models.CASCADE, null=True, related_name="+")
+    score = models.FloatField(help_text="Of the best key point, matched or not.")
+
+    class Meta:
+        verbose_name_plural = "matches"
+        indexes = (
+            models.Index(fields=("analysis", "wording", "-score"), name="match_domain"),
+            models.Index(fields=("analysis", "business", "wording", "-score"), name="match_business"),
+        )
+
+    def __str__(self) -> str:
+        return f"{self.sentence} -> {self.wording}"

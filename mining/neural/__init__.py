@@ -1,0 +1,1 @@
+"""Encoders, heads and their training. The only package that imports torch or transformers."""
