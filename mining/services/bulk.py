@@ -1,0 +1,42 @@
+"""Inserting many rows without building a model instance for each."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, TypeVar
+
+from django.db import connection, models, transaction
+
+T = TypeVar("T")
+
+BATCH_ROWS = 5000
+# SQLite binds at most 32,766 values in one statement.
+STATEMENT_VALUES = 4000
+
+
+def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    iterator = iter(items)
+    while batch := list(islice(iterator, size)):
+        yield batch
+
+
+def insert_rows(
+    model: type[models.Model], fields: Sequence[str], rows: Iterable[tuple[Any, ...]]
+) -> None:
+    """Insert rows of plain Python values, in order. Model defaults do not apply.
+
+    A foreign key is named `review` or `review_id` and given as its id. Outside a transaction each
+    batch commits by itself, so that SQLite's one write lock is never held for long.
+    """
+    quote = connection.ops.quote_name
+    columns = {
+        name: field.column for field in model._meta.fields for name in (field.name, field.attname)
+    }
+    names = ", ".join(quote(str(columns[name])) for name in fields)
+    head = f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES "  # noqa: S608
+    marks = f"({', '.join(['%s'] * len(fields))})"
+    for batch in batched(rows, BATCH_ROWS):
+        with transaction.atomic(), connection.cursor() as cursor:
+            # Not executemany: psycopg2 makes a round trip for each row.
+            for part in batched(batch, STATEMENT_VALUES // len(fields)):
+                values = [value for row in part for value in row]
+                cursor.execute(head + ", ".join([marks] * len(part)), values)
