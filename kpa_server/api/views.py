@@ -1,0 +1,29 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from drf_spectacular.views import SpectacularAPIView
+from rest_framework.exceptions import ParseError
+from rest_framework.response import Response
+from rest_framework.views import exception_handler
+
+from mining.access import HasRole, Role, requires
+from mining.errors import InputError
+
+
+def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    """Answer an InputError with 400 and its message as the `detail`."""
+    if isinstance(error, InputError):
+        error = ParseError(str(error))
+    return exception_handler(error, context)
+
+
+class Schema(SpectacularAPIView):
+    permission_classes = (HasRole,)
+    role = Role.ANALYST
+
+
+@requires(Role.ANALYST)
+def docs(request: HttpRequest) -> HttpResponse:
+    # drf-spectacular's own page has inline script and style, which our policy forbids.
+    return render(request, "api/docs.html")

@@ -1,0 +1,75 @@
+import os
+import socket
+import threading
+import time
+from argparse import ArgumentParser
+from contextlib import suppress
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandError
+from django.urls import reverse
+from kombu.exceptions import OperationalError as BrokerError
+from waitress import create_server
+
+from kpa_server import supervisor
+from kpa_server.accounts.services import setup_key
+from kpa_server.wsgi import application
+from mining.errors import InputError
+from mining.management import base
+
+HOST = "127.0.0.1"
+# Yelp's review file is over 5 GB.
+MAX_UPLOAD_BYTES = 8 * 2**30
+
+
+class Command(base.Command):
+    help = "Run the web server and the workers, until Ctrl-C."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--port", type=int, default=8000, help="default 8000; 0 takes any free one"
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        listener = listen(options["port"])
+        try:
+            supervisor.declare_queues()
+        except BrokerError as error:
+            raise InputError(f"Cannot reach the broker in CELERY_BROKER_URL: {error}") from error
+        server = create_server(
+            application, sockets=[listener], threads=8, max_request_body_size=MAX_UPLOAD_BYTES
+        )
+        web = threading.Thread(target=server.run, daemon=True)
+        with (
+            suppress(KeyboardInterrupt),
+            supervisor.running(settings.CELERY_TASK_QUEUES) as workers,
+        ):
+            web.start()
+            self.announce(f"http://{HOST}:{listener.getsockname()[1]}")
+            while web.is_alive():
+                for queue, worker in workers.items():
+                    if worker.poll() is not None:
+                        raise CommandError(f"The {queue} worker died, so kpa has stopped.")
+                time.sleep(0.5)
+            raise CommandError("The web server died, so kpa has stopped.")
+
+    def announce(self, address: str) -> None:
+        lines = [f"kpa is running at {address}/ (Ctrl-C stops it)"]
+        if key := setup_key():
+            link = address + reverse("setup", args=[key])
+            lines.append(f"Create the first admin with this one-time link: {link}")
+        self.stdout.write("\n".join(lines))
+        self.stdout.flush()
+
+
+def listen(port: int) -> socket.socket:
+    if port not in range(2**16):
+        raise InputError("The port must be between 0 and 65535.")
+    try:
+        return socket.create_server((HOST, port))
+    except OSError as error:
+        reason = os.strerror(error.errno or 0).lower()
+        raise InputError(
+            f"Cannot use port {port}: {reason}. Choose another with --port."
+        ) from error

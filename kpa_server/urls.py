@@ -1,0 +1,13 @@
+from django.contrib import admin
+from django.urls import include, path
+
+from kpa_server.api import views as api
+
+urlpatterns = [
+    path("admin/", admin.site.urls),
+    path("api/v1/docs/", api.docs, name="api-docs"),
+    path("api/v1/schema/", api.Schema.as_view(), name="api-schema"),
+    path("api/v1/", include("mining.api.urls")),
+    path("", include("kpa_server.accounts.urls")),
+    path("", include("mining.views.urls")),
+]

@@ -1,0 +1,57 @@
+"""Who may use a route. A route that states no rule is refused to everyone.
+
+A page states its rule with `@requires(Role.ANALYST)` or `@public`, and an API view with the class
+attribute `role = Role.ANALYST`.
+"""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Final, Literal, TypeVar
+
+from django.db import models
+from rest_framework.permissions import BasePermission
+
+if TYPE_CHECKING:
+    from rest_framework.request import Request
+    from rest_framework.views import APIView
+
+
+class Role(models.TextChoices):
+    """Each role may do all that those before it may."""
+
+    ANNOTATOR = "annotator"
+    ANALYST = "analyst"
+    ADMIN = "admin"
+
+
+PUBLIC: Final = "public"
+Rule = Role | Literal["public"]
+View = TypeVar("View", bound=Callable[..., object])
+
+
+def requires(rule: Rule) -> Callable[[View], View]:
+    """Open a view, function or class, to this role and those above it."""
+
+    def mark(view: View) -> View:
+        view.role = rule  # type: ignore[attr-defined]
+        return view
+
+    return mark
+
+
+def public(view: View) -> View:
+    """Open a view to people who have not signed in."""
+    return requires(PUBLIC)(view)
+
+
+def allows(rule: Rule | None, user: object) -> bool:
+    if rule == PUBLIC:
+        return True
+    role = getattr(user, "role", None)
+    return rule is not None and role in Role.values[Role.values.index(rule) :]
+
+
+class HasRole(BasePermission):
+    message = "Your role does not allow this."
+
+    def has_permission(self, request: "Request", view: "APIView") -> bool:
+        return allows(getattr(view, "role", None), request.user)

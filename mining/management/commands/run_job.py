@@ -1,0 +1,33 @@
+from argparse import ArgumentParser
+from contextlib import suppress
+from typing import Any
+
+from django.utils.module_loading import import_string
+
+from mining.errors import InputError
+from mining.management import base
+from mining.models import Domain, Job
+from mining.progress import Progress
+from mining.services import jobs
+from mining.tasks import HANDLERS
+
+
+class Command(base.Command):
+    help = "Do a job that a worker has claimed. Workers run this; people do not need to."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("job", type=int)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        job = Job.objects.filter(pk=options["job"], status=Job.Status.RUNNING).first()
+        if job is None:
+            raise InputError(f"No worker has claimed job {options['job']}.")
+
+        def work(domain: Domain, params: dict[str, Any], progress: Progress) -> dict[str, Any]:
+            # Loading the model libraries is slow, so the heartbeat must be going by then.
+            handler: jobs.Handler = import_string(HANDLERS[job.kind])
+            return handler(domain, params, progress)
+
+        # The job's row has the message. Any other error's traceback goes to the worker's log.
+        with suppress(InputError):
+            jobs.run(job, work)

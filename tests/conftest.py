@@ -1,0 +1,55 @@
+import os
+
+import pytest
+from django.test import Client
+from rest_framework.test import APIClient
+
+from kpa_server.accounts.models import User
+from kpa_server.accounts.services import create_token
+from mining.access import Role
+
+PASSWORD = "a long test password"
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs all that any test needs, so a skip there hides a fault."""
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"Skipped under CI: {report.longrepr}"
+    return report
+
+
+@pytest.fixture
+def annotator(db):
+    return User.objects.create_user("annotator", PASSWORD, Role.ANNOTATOR)
+
+
+@pytest.fixture
+def analyst(db):
+    return User.objects.create_user("analyst", PASSWORD, Role.ANALYST)
+
+
+@pytest.fixture
+def admin(db):
+    return User.objects.create_user("admin", PASSWORD, Role.ADMIN)
+
+
+def signed_in(user):
+    client = Client()
+    client.force_login(user, "django.contrib.auth.backends.ModelBackend")
+    return client
+
+
+@pytest.fixture
+def analyst_client(analyst):
+    return signed_in(analyst)
+
+
+@pytest.fixture
+def api(analyst):
+    """An API client with an analyst's token."""
+    client = APIClient()
+    client.credentials(HTTP_AUTHORIZATION=f"Bearer {create_token(analyst, 'tests')}")
+    return client
