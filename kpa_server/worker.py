@@ -4,6 +4,9 @@ import os
 import signal
 import sys
 import threading
+import warnings
+
+from celery.exceptions import SecurityWarning
 
 from kpa_server.celery import app
 
@@ -16,6 +19,10 @@ def stop_with_parent() -> None:
 
 
 def main(queue: str) -> None:
+    # Django's checks would load every page and endpoint into each idle worker.
+    os.environ["CELERY_SKIP_CHECKS"] = "1"
+    # In a container Celery would advise `--uid`, which `serve` lacks, once for each worker.
+    warnings.simplefilter("ignore", SecurityWarning)
     threading.Thread(target=stop_with_parent, daemon=True).start()
     app.start(
         [

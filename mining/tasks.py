@@ -28,7 +28,7 @@ HANDLERS: dict[str, str] = {
 def run_job(job_id: int) -> None:
     """Run a job in a child process, so that its memory is returned and its death is noticed."""
     if job := jobs.claim(job_id):
-        command = [sys.executable, "-P", "-m", "django", "run_job", str(job.pk)]
+        command = [sys.executable, "-P", "-m", "django", "run_job", str(job.pk), str(job.started)]
         subprocess.run(command, stdin=subprocess.DEVNULL, check=False)
         jobs.abandon(job)
         jobs.send_due()

@@ -157,8 +157,14 @@ def abandon(job: Job) -> None:
 
 def recover() -> None:
     """Abandon the jobs whose heartbeat has stopped."""
-    deadline = timezone.now() - LOST_AFTER
-    for job in Job.objects.filter(status=Status.RUNNING, heartbeat__lt=deadline):
+    quiet = Job.objects.filter(status=Status.RUNNING, heartbeat__lt=timezone.now() - LOST_AFTER)
+    if not quiet.exists():
+        return
+    # A live job is quiet too after a laptop's sleep, or while SQLite's one writer is busy.
+    # So wait until writing is possible, and then give it time for a few beats.
+    quiet.update(seconds_left=None)
+    time.sleep(4 * BEAT_SECONDS)
+    for job in quiet.all():
         logger.warning("Job %d has lost its process", job.pk)
         abandon(job)
 
@@ -215,12 +221,15 @@ class _Monitor:
         self._thread = threading.Thread(target=self._keep_beating, daemon=True)
 
     def __enter__(self) -> "_Monitor":
-        self._thread.start()
+        # Inside a caller's transaction no other connection can see the row, or write to it.
+        if not connection.in_atomic_block:
+            self._thread.start()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._over.set()
-        self._thread.join()
+        if self._thread.is_alive():
+            self._thread.join()
 
     def __call__(self, stage: str, done: float = 0, total: float = 0) -> None:
         if self._unwanted:

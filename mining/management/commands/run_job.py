@@ -1,5 +1,6 @@
 from argparse import ArgumentParser
 from contextlib import suppress
+from datetime import datetime
 from typing import Any
 
 from django.utils.module_loading import import_string
@@ -17,11 +18,14 @@ class Command(base.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("job", type=int)
+        parser.add_argument("started", type=datetime.fromisoformat, help="names the attempt")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        job = Job.objects.filter(pk=options["job"], status=Job.Status.RUNNING).first()
+        job = Job.objects.filter(
+            pk=options["job"], status=Job.Status.RUNNING, started=options["started"]
+        ).first()
         if job is None:
-            raise InputError(f"No worker has claimed job {options['job']}.")
+            raise InputError(f"That attempt at job {options['job']} is over.")
 
         def work(domain: Domain, params: dict[str, Any], progress: Progress) -> dict[str, Any]:
             # Loading the model libraries is slow, so the heartbeat must be going by then.
