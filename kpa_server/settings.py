@@ -161,7 +161,12 @@ REST_FRAMEWORK = {
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "kpa API",
-    "DESCRIPTION": "Key Point Analysis of business reviews.",
+    "DESCRIPTION": (
+        "[Back to kpa](/)\n\n"
+        "Key Point Analysis of business reviews. [Create a token](/accounts/tokens/) and send it "
+        "as `Authorization: Bearer TOKEN`. Lists come in pages of up to 500, by `page` and "
+        "`page_size`."
+    ),
     "VERSION": "1",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,

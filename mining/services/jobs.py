@@ -4,6 +4,7 @@ A broker may lose a message or deliver it twice, so a message only says "look at
 change of status is a conditional UPDATE, and a constraint allows one running job per domain.
 """
 
+import json
 import logging
 import threading
 import time
@@ -47,6 +48,8 @@ def start(
     user: AbstractBaseUser | AnonymousUser | None = None,
 ) -> Job:
     """Queue a job behind the domain's others. If the last of them is the same, return that."""
+    # Compared as they will be stored, where a tuple is a list.
+    params = json.loads(json.dumps(params))
     with transaction.atomic():
         # Two clicks take turns here. SQLite ignores the lock, but has only one writer anyway.
         Domain.objects.select_for_update(no_key=True).get(pk=domain.pk)

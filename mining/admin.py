@@ -1,0 +1,76 @@
+"""A read-only look at the records. Changes go through the services, which keep their rules."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from mining.models import Analysis, Bundle, Business, Domain, Import, Job, KeyPointSet, SetEntry
+from mining.services import jobs
+
+
+class ReadOnly:
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+@admin.register(Domain)
+class DomainAdmin(ReadOnly, admin.ModelAdmin[Domain]):
+    list_display = ("name", "sandbox", "bundle", "created")
+    search_fields = ("name",)
+
+
+@admin.register(Business)
+class BusinessAdmin(ReadOnly, admin.ModelAdmin[Business]):
+    list_display = ("name", "key", "domain")
+    list_filter = ("domain",)
+    search_fields = ("name", "key")
+
+
+@admin.register(Import)
+class ImportAdmin(ReadOnly, admin.ModelAdmin[Import]):
+    list_display = ("__str__", "domain", "created")
+    list_filter = ("domain",)
+
+
+class SetEntryInline(ReadOnly, admin.TabularInline[SetEntry, KeyPointSet]):
+    model = SetEntry
+
+
+@admin.register(KeyPointSet)
+class KeyPointSetAdmin(ReadOnly, admin.ModelAdmin[KeyPointSet]):
+    list_display = ("__str__", "source", "bundle", "created")
+    list_filter = ("domain",)
+    inlines = (SetEntryInline,)
+
+
+@admin.register(Analysis)
+class AnalysisAdmin(ReadOnly, admin.ModelAdmin[Analysis]):
+    list_display = ("__str__", "key_point_set", "bundle", "threshold", "reviews", "finished")
+    list_filter = ("domain",)
+
+
+@admin.register(Bundle)
+class BundleAdmin(ReadOnly, admin.ModelAdmin[Bundle]):
+    list_display = ("__str__", "created")
+    # The admin would show it as a link, and no URL serves stored files.
+    exclude = ("weights",)
+
+
+@admin.register(Job)
+class JobAdmin(ReadOnly, admin.ModelAdmin[Job]):
+    list_display = ("__str__", "status", "stage", "attempts", "user", "created", "finished")
+    list_filter = ("status", "kind", "domain")
+    actions = ("cancel",)
+
+    @admin.action(description="Cancel selected jobs")
+    def cancel(self, request: HttpRequest, queryset: QuerySet[Job]) -> None:
+        for job in queryset:
+            jobs.cancel(job)
