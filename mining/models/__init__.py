@@ -1,7 +1,7 @@
 from mining.models.analyses import AnalysedReview, Analysis, BusinessSummary, Match, Salience
 from mining.models.bundles import Bundle, VectorShard
 from mining.models.domains import Business, Domain
-from mining.models.imports import Import
+from mining.models.imports import Holding, Import, Upload
 from mining.models.jobs import Job
 from mining.models.key_points import KeyPoint, KeyPointSet, SetEntry, Wording
 from mining.models.reviews import Review, Sentence
@@ -13,6 +13,7 @@ __all__ = [
     "Business",
     "BusinessSummary",
     "Domain",
+    "Holding",
     "Import",
     "Job",
     "KeyPoint",
@@ -22,6 +23,7 @@ __all__ = [
     "Salience",
     "Sentence",
     "SetEntry",
+    "Upload",
     "VectorShard",
     "Wording",
 ]

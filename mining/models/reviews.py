@@ -1,9 +1,13 @@
 from django.db import models
 
+from mining.models.imports import Import
+
 
 class ReviewQuerySet(models.QuerySet["Review"]):
     def live(self) -> "ReviewQuerySet":
-        return self.filter(live=True)
+        # An import's status decides for all its rows, so one small write shows or hides millions.
+        hidden = Import.objects.exclude(status=Import.Status.DONE)
+        return self.filter(live=True).exclude(origin__in=hidden)
 
 
 class Review(models.Model):
@@ -15,14 +19,35 @@ class Review(models.Model):
         YEAR = "year"
 
     business = models.ForeignKey("Business", models.CASCADE, related_name="reviews")
-    key = models.CharField(max_length=200, help_text="Its id in the source, else a content hash.")
-    text = models.TextField()
+    origin = models.ForeignKey(
+        Import,
+        models.CASCADE,
+        null=True,
+        blank=True,
+        related_name="reviews",
+        help_text="The earliest import that brought this version and has not been undone.",
+    )
+    key = models.CharField(
+        max_length=200,
+        help_text="Its id in the source, else a content hash. All its versions share it.",
+    )
+    digest = models.BigIntegerField(
+        default=0, help_text="Hash by which an import knows it when it comes under another key."
+    )
     stars = models.FloatField(null=True, blank=True)
     date = models.DateField(null=True, blank=True)
     date_precision = models.CharField(max_length=5, choices=Precision, blank=True)
     live = models.BooleanField(default=True, help_text="False once superseded or undone.")
+    # Last, so that SQLite reads the other columns without stepping over a long text.
+    text = models.TextField()
 
     objects = ReviewQuerySet.as_manager()
+
+    class Meta:
+        indexes = (
+            models.Index(fields=("key",), name="review_key"),
+            models.Index(fields=("digest",), name="review_digest"),
+        )
 
     def __str__(self) -> str:
         return self.key

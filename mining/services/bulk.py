@@ -1,5 +1,6 @@
-"""Inserting many rows without building a model instance for each."""
+"""Writing many rows quickly, in transactions that are each short."""
 
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, TypeVar
@@ -7,6 +8,7 @@ from typing import Any, TypeVar
 from django.db import connection, models, transaction
 
 T = TypeVar("T")
+M = TypeVar("M", bound=models.Model)
 
 BATCH_ROWS = 5000
 # SQLite binds at most 32,766 values in one statement.
@@ -40,3 +42,15 @@ def insert_rows(
             for part in batched(batch, STATEMENT_VALUES // len(fields)):
                 values = [value for row in part for value in row]
                 cursor.execute(head + ", ".join([marks] * len(part)), values)
+
+
+def in_batches(rows: models.QuerySet[M]) -> Iterator[models.QuerySet[M]]:
+    """The rows as they are now, a few at a time, to be updated or deleted."""
+    keys = array("q", rows.order_by().values_list("pk", flat=True).iterator(BATCH_ROWS))
+    for batch in batched(keys, STATEMENT_VALUES):
+        yield rows.model._default_manager.filter(pk__in=batch)
+
+
+def delete_rows(rows: models.QuerySet[M]) -> None:
+    for batch in in_batches(rows):
+        batch.only("pk").delete()

@@ -1,0 +1,1 @@
+"""Reading review files and writing exports, in plain Python."""

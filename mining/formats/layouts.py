@@ -1,0 +1,131 @@
+"""Settling how a file is read: the user's word first, then the domain's memory, then recognition."""
+
+import hashlib
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from mining.errors import InputError
+from mining.formats import columns, names
+from mining.formats.dates import ORDERS, find_order
+from mining.formats.options import NO_COLUMN, Options, Question
+from mining.formats.profiles import Profile
+from mining.formats.stars import find_scale
+
+Memory = Mapping[str, Mapping[str, Any]]
+"""The layouts of earlier imports, by signature."""
+
+ROLES = ("business_column", "business_id_column", "stars_column", "date_column", "id_column")
+
+
+def signature(profile: Profile) -> str:
+    """Equal for two exports of one kind. Unknown columns, which come and go, do not count."""
+    named = sorted(filter(names.is_known, profile.values)) or sorted(profile.values)
+    return hashlib.sha256("\n".join(sorted(map(names.squash, named))).encode()).hexdigest()[:16]
+
+
+def to_remember(layout: Options, given: Options, earlier: Mapping[str, Any]) -> dict[str, Any]:
+    """What holds for the next export too. A column that was merely not found may turn up."""
+    kept = {
+        role: NO_COLUMN for role in ROLES if NO_COLUMN in (getattr(given, role), earlier.get(role))
+    }
+    found = layout.as_json()
+    chosen = ("text_columns",) if given.text_columns or "text_columns" in earlier else ()
+    return kept | {
+        key: found[key] for key in (*ROLES, *chosen, "scale", "date_order") if key in found
+    }
+
+
+def settle(
+    profile: Profile, given: Options, earlier: Mapping[str, Any]
+) -> tuple[Options, list[Question]]:
+    """The layout, in which an empty column means that there is none, and what is still unclear."""
+    usual = Options().updated(earlier)
+    questions: list[Question] = []
+
+    def pick(role: str, recognise: Callable[[], str]) -> str:
+        if wanted := getattr(given, role):
+            return "" if wanted == NO_COLUMN else _chosen(profile, wanted)
+        if (wanted := getattr(usual, role)) == NO_COLUMN:
+            return ""
+        return _find(profile, wanted) or recognise()
+
+    name, key = columns.find_business(profile)
+    if given.business_column:
+        # Another column's ids would split or merge the businesses that the user chose.
+        key, usual = "", replace(usual, business_id_column="")
+    elif usual.business_column and not usual.business_id_column:
+        key = ""
+    name, key = pick("business_column", lambda: name), pick("business_id_column", lambda: key)
+    text = (
+        tuple(_chosen(profile, column) for column in given.text_columns)
+        or tuple(filter(None, (_find(profile, column) for column in usual.text_columns)))
+        or columns.find_text(profile, (name, key))
+    )
+    if given.business and not (given.business_column or given.business_id_column):
+        name = key = ""
+    layout = replace(
+        given,
+        text_columns=text,
+        business_column=name,
+        business_id_column=key,
+        stars_column=pick("stars_column", lambda: columns.find_stars(profile)),
+        date_column=pick("date_column", lambda: columns.find_date(profile)),
+        id_column=pick("id_column", lambda: columns.find_id(profile, text)),
+    )
+    if not text:
+        choices = columns.open_columns(profile) or choosable(profile)
+        ask = "No column is clearly the reviews' text. Which holds it?"
+        questions.append(Question("text_columns", ask, {column: column for column in choices}))
+    if not 0 <= given.scale <= 100 or given.date_order not in ("", *ORDERS):
+        raise InputError("The scale must be 1 to 100, and the order day-first or month-first.")
+    if (column := layout.stars_column) and not given.scale:
+        known = usual.scale if column == _find(profile, usual.stars_column) else 0
+        try:
+            scale = find_scale(column, profile.values[column], usual=known or _site_scale(layout))
+            layout = replace(layout, scale=scale)
+        except Question as question:
+            questions.append(question)
+    if (column := layout.date_column) and not given.date_order:
+        try:
+            order = find_order(column, profile.values[column], usual=usual.date_order)
+            layout = replace(layout, date_order=order or usual.date_order)
+        except Question as question:
+            questions.append(question)
+    return layout, questions
+
+
+def choosable(profile: Profile) -> list[str]:
+    return [column for column in profile.values if not _is_reviewer(column)]
+
+
+def _is_reviewer(column: str) -> bool:
+    found = names.words(column)
+    identifies = found & {"id", "name", "username", "email"} and not found & {"type", "count"}
+    return names.is_person(column) and bool(identifies or names.is_person_name(column))
+
+
+def _site_scale(layout: Options) -> int:
+    """Booking scores out of 10, even in an export that holds only its angriest guests."""
+    sides = [column for column in layout.text_columns if names.is_con(column)]
+    booking = any(not names.words(column) & {"cons", "con"} for column in sides)
+    return 10 if booking and "score" in names.words(layout.stars_column) else 0
+
+
+def _find(profile: Profile, wanted: str) -> str:
+    if wanted in profile.values or not wanted:
+        return wanted
+    return next((c for c in profile.values if names.squash(c) == names.squash(wanted)), "")
+
+
+def _chosen(profile: Profile, wanted: str) -> str:
+    if not (column := _find(profile, wanted)):
+        raise InputError(
+            f"There is no column “{wanted}”. Choose from: {', '.join(choosable(profile))}."
+        )
+    if _is_reviewer(column):
+        raise InputError(
+            f"“{column}” identifies reviewers, whose names and ids are never stored. "
+            "If it holds something else, rename the column."
+        )
+    return column

@@ -1,0 +1,112 @@
+"""Ratings on any scale, as 1 to 5 stars."""
+
+import re
+import unicodedata
+from collections import Counter
+from functools import lru_cache
+
+from mining.formats import names
+from mining.formats.options import Question
+
+SCALES = {
+    "5": "1 to 5",
+    "10": "up to 10",
+    "50": "10 to 50",
+    "100": "up to 100",
+    "7": "1 to 7",
+    "6": "1 to 6",
+    "4": "1 to 4",
+    "3": "1 to 3",
+    "2": "1 or 2",
+    "1": "0 or 1",
+}
+_WORDS = {
+    word: stars
+    for stars, group in enumerate(
+        (
+            "one|terrible|very poor|very bad|very dissatisfied|very unsatisfied",
+            "two|poor|bad|dissatisfied|unsatisfied|somewhat dissatisfied",
+            "three|average|fair|ok|okay|neutral|neither satisfied nor dissatisfied",
+            "four|good|very good|satisfied|somewhat satisfied",
+            "five|excellent|very satisfied",
+        ),
+        1,
+    )
+    for word in group.split("|")
+}
+_NUMBER = r"\d{1,3}(?:[.,]\d+)?(?:e[+-]?\d\d?)?"
+_RATING = re.compile(
+    rf"[^\d-]*(-?{_NUMBER})\s*(?:(%)|(?:stars? )?(?:/|out of|of|von|sur|de|su)\s*({_NUMBER}))?\D*"
+)
+
+
+@lru_cache(maxsize=4096)
+def parse_rating(cell: str) -> tuple[float, float] | None:
+    """The value, and the top of its scale where the cell says it, else 0."""
+    text = unicodedata.normalize("NFKC", cell[:60]).strip().lower()
+    if stars := _WORDS.get(re.sub(r"[ _]stars?$", "", text)):
+        return stars, 5
+    if re.fullmatch(r"[★⭐*]+½?[☆]*", glyphs := re.sub(r"[\s\ufe0f]", "", cell)):
+        return len(glyphs.rstrip("½☆")) + glyphs.count("½") / 2, 5 if len(glyphs) <= 5 else 0
+    if not (found := _RATING.fullmatch(text)):
+        return None
+    value = float(found[1].replace(",", "."))
+    if found[2] or found[3]:
+        return value, float((found[3] or "100").replace(",", "."))
+    return value, 50 if "bubble_" in text else 5 if "star" in text and value <= 5 else 0
+
+
+def to_stars(cell: str, scale: int) -> float | None:
+    """None for what is no rating, or lies outside the scale."""
+    if not (rating := parse_rating(cell)):
+        return None
+    value, top = rating[0], rating[1] or scale
+    if top == 1 and value in (0, 1):
+        return 1 + 4 * value
+    # Sites with five stars write 0 for "not rated"; a scale of 10 or 100 may start at it.
+    if top <= 1 or not (0 if top in (10, 100) else 0.5) <= value <= top:
+        return None
+    stars = value * 5 / top if top >= 10 else 1 + 4 * (value - 1) / (top - 1)
+    return round(max(1.0, stars), 2)
+
+
+def find_scale(column: str, cells: Counter[str], *, usual: int = 0) -> int:
+    """The top of the scale. `usual` is that of earlier files like this one, or of its site."""
+    values: Counter[float] = Counter()
+    for cell, count in cells.items():
+        if (rating := parse_rating(cell)) and not rating[1]:
+            values[rating[0]] += count
+    if not values:
+        return usual or 5
+    low, high = min(values), _highest(values)
+    stated = re.search(r"(?:\b[01] ?(?:-|–|to) ?|out of |/ ?)(\d{1,3})\b", column.replace("_", " "))
+    likely = 10 if names.words(column) & {"nps", "recommend"} and high > 5 else 0
+    for top in (int(stated[1]) if stated else 0, usual, likely):
+        if top and high <= top and not (top == 50 and high < 10):
+            return top
+    starred, few = names.counts_stars(column), values.total() < 20
+    rated = few and names.stars_rank(column) > 3 and low >= 1
+    if low >= 0 or values[low] * 2 < values.total() / 10:
+        if high <= 5 and (high >= 4 or starred or rated):
+            return 5
+        if 7 < high <= 10 and not (starred and low == 10):
+            return 10
+        if 10 < high <= 50 and all(v % 5 == 0 and v != 5 for v in values if v <= high):
+            return 50
+        if 50 < high <= 100:
+            return 100
+    raise Question(
+        "scale",
+        f"The ratings in “{column}” run from {low:g} to {high:g}, which fits several scales. "
+        "What is the highest possible rating?",
+        {top: label for top, label in SCALES.items() if int(top) >= min(high, 100)},
+    )
+
+
+def _highest(values: Counter[float]) -> float:
+    """A slip of the finger in one row of hundreds must not halve everyone's stars."""
+    for top in (5, 10):
+        above = sum(count for value, count in values.items() if value > top)
+        if above * 100 <= values.total():
+            return max(value for value in values if value <= top)
+    return max(values)

@@ -1,0 +1,103 @@
+"""Any supported file as a stream of rows. The content decides the format, not the file's name."""
+
+import re
+from collections.abc import Generator, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO
+
+from mining.errors import InputError
+from mining.formats import documents, limits, workbooks
+from mining.formats.delimited import read_delimited
+from mining.formats.headers import BROKEN, SURPLUS, Known, Row
+from mining.formats.names import squash
+from mining.formats.sources import Source
+
+_JSON = re.compile(r'\s*(//.*\s*)*(\{\s*["}]|\[\s*[\[{"\]])')
+
+
+class Table:
+    """Can be read more than once. Its attributes are set once a reading has begun."""
+
+    def __init__(self, source: Source, known: Known, encoding: str = "") -> None:
+        self.source, self.known = source, known
+        self.encoding, self._named = encoding, bool(encoding)
+        self.header: list[str] = []
+        """Empty for JSON, where each row has its own keys."""
+        self.unread_sheets: list[str] = []
+
+    def rows(self) -> Generator[Row, None, None]:
+        with self.source.binary() as stream:
+            signature = stream.read(4)
+        if signature in workbooks.SIGNATURES:
+            self.encoding = ""
+            self.header, rows, self.unread_sheets = workbooks.read_workbook(self.source, self.known)
+            yield from rows
+            return
+        self.encoding = self.encoding or self.source.encoding()
+        with self.source.text(self.encoding, named=self._named) as text:
+            rows = self._parse(text)
+            yield from islice(rows, limits.ROWS)
+            if next(rows, None):
+                raise InputError(f"{self.source.name} has over {limits.ROWS:,} rows. Split it.")
+
+    def _parse(self, text: IO[str]) -> Iterator[Row]:
+        name = self.source.name
+        head = [text.readline(limits.LINE_CHARACTERS + 1).removeprefix("\ufeff")]
+        while len(head) < 20 and sum(map(len, head)) < limits.LINE_CHARACTERS:
+            head.append(text.readline(limits.LINE_CHARACTERS + 1))
+        start = "".join(head)
+        if start[:1000].count("\0") * 4 > len(start[:1000]) or start.startswith("%PDF"):
+            raise InputError(
+                f"{name} is not CSV, TSV, XLSX or JSON. If it is UTF-16 text, name the encoding."
+            )
+        lines = self._lines(chain(filter(None, head), self._rest(text)))
+        if not _JSON.match(start):
+            self.header, rows = read_delimited(lines, self.known)
+            return rows
+        filled = [line for line in head if line.strip()]
+        whole = [line[0] == "{" and documents.parse_line(line) is not None for line in filled]
+        if len(filled) > 1 and sum(whole) * 2 >= len(filled) and filled[0][0] == "{":
+            return documents.read_lines(lines, self.known)
+        start += text.read(limits.DOCUMENT_CHARACTERS)
+        return documents.read_document(name, start, text, self.known)
+
+    @staticmethod
+    def _rest(text: IO[str]) -> Iterator[str]:
+        return iter(lambda: text.readline(limits.LINE_CHARACTERS + 1), "")
+
+    def _lines(self, lines: Iterator[str]) -> Iterator[str]:
+        for number, line in enumerate(lines, 1):
+            if len(line) > limits.LINE_CHARACTERS:
+                raise InputError(
+                    f"Line {number:,} of {self.source.name} has more than "
+                    f"{limits.LINE_CHARACTERS:,} characters. Is it a table?"
+                )
+            yield line
+
+
+def read_table(
+    path: str | Path, required: Sequence[str], encoding: str | None = None
+) -> tuple[list[str], Iterator[dict[str, str]]]:
+    """The header and rows of a table with known columns, which are keyed as they are required."""
+    wanted = {squash(name): name for name in required}
+    table = Table(Source.at(path), lambda cell: squash(cell) in wanted, encoding or "")
+    rows = table.rows()
+    head = list(islice(rows, 1000))
+    found = table.header or list(dict.fromkeys(key for row in head for key in row if key != BROKEN))
+    keys = {name: wanted.pop(squash(name), name) for name in found}
+    if missing := list(wanted.values()):
+        raise InputError(
+            f"{table.source.name} has no column named {' or '.join(missing)}. "
+            f"Its header must name: {', '.join(required)}."
+        )
+
+    def keyed() -> Iterator[dict[str, str]]:
+        for number, row in enumerate(chain(head, rows), 1):
+            if BROKEN in row or SURPLUS in row:
+                fault = "is not valid JSON" if BROKEN in row else "has more cells than the header"
+                raise InputError(f"Row {number:,} of {table.source.name} {fault}.")
+            yield {key: row.get(name, "") for name, key in keys.items()}
+
+    wanted.update({squash(name): name for name in required})
+    return list(keys.values()), keyed()

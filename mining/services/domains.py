@@ -1,0 +1,66 @@
+"""Creating, finding and deleting domains."""
+
+import unicodedata
+from itertools import count
+
+from django.db import IntegrityError, transaction
+from django.utils.text import slugify
+
+from mining.errors import InputError
+from mining.models import Domain, Review
+from mining.services.bulk import delete_rows
+from mining.services.imports import cleanup
+
+NAME_CHARACTERS = 100
+# Addresses under domains/ that are pages of their own.
+RESERVED_SLUGS = frozenset({"new"})
+
+
+def find(name: str) -> Domain | None:
+    # SQLite's case-insensitive comparison knows only ASCII.
+    wanted = _valid(name).casefold()
+    return next((d for d in Domain.objects.all() if d.name.casefold() == wanted), None)
+
+
+def get_or_create(name: str, sandbox: bool = False) -> Domain:
+    with transaction.atomic():
+        return find(name) or create(name, sandbox)
+
+
+def create(name: str, sandbox: bool = False) -> Domain:
+    name = _valid(name)
+    taken = InputError(f"There is already a domain called “{name}”. Choose another name.")
+    try:
+        with transaction.atomic():
+            if find(name):
+                raise taken
+            return Domain.objects.create(name=name, slug=_free_slug(name), sandbox=sandbox)
+    except IntegrityError:
+        raise taken from None
+
+
+def delete(domain: Domain) -> None:
+    """Delete it with all it holds, in steps that each keep the write lock only briefly."""
+    if domain.jobs.active().exists():
+        raise InputError(f"“{domain}” has a job under way. Cancel it or wait, then delete.")
+    Domain.objects.filter(pk=domain.pk).update(analysis=None)
+    for record in domain.imports.all():
+        cleanup.delete_uploads(record)
+    for analysis in domain.analyses.all():
+        analysis.delete()
+    delete_rows(Review.objects.filter(business__domain=domain))
+    domain.delete()
+
+
+def _valid(name: str) -> str:
+    name = " ".join(unicodedata.normalize("NFC", name).split())
+    if not 0 < len(name) <= NAME_CHARACTERS or not name.isprintable():
+        raise InputError(f"A domain needs a name of 1 to {NAME_CHARACTERS} printable characters.")
+    return name
+
+
+def _free_slug(name: str) -> str:
+    base = slugify(name, allow_unicode=True)[:NAME_CHARACTERS] or "domain"
+    taken = RESERVED_SLUGS | set(Domain.objects.values_list("slug", flat=True))
+    slugs = (base if number == 1 else f"{base}-{number}" for number in count(1))
+    return next(slug for slug in slugs if slug not in taken)

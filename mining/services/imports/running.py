@@ -1,0 +1,114 @@
+"""Carrying out an import: all of it, or none."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from mining.errors import InputError
+from mining.formats import layouts
+from mining.formats.options import Options
+from mining.formats.readings import open_files
+from mining.formats.reports import describe, require_reviews
+from mining.formats.reviews import Reading
+from mining.formats.sources import Source
+from mining.models import Domain, Import, Job, Upload
+from mining.progress import Progress, silent
+from mining.services import jobs
+from mining.services.imports import cleanup, overlap
+from mining.services.imports.writing import Writer
+
+
+def import_now(domain: Domain, readings: Sequence[Reading], progress: Progress = silent) -> Import:
+    """Import in this process, as the domain's one running job."""
+    names = [reading.name for reading in readings]
+
+    def work(domain: Domain, params: dict[str, Any], progress: Progress) -> dict[str, Any]:
+        record = domain.imports.create(status=Import.Status.STARTED, names=names)
+        try:
+            return _store(record, readings, progress)
+        except BaseException:
+            _give_up(record)
+            raise
+
+    return domain.imports.get(
+        pk=jobs.run_here(Job.Kind.IMPORT, domain, {}, work, progress)["import"]
+    )
+
+
+def run_job(domain: Domain, params: dict[str, Any], progress: Progress) -> dict[str, Any]:
+    """Import a confirmed upload. It may run again after its process was stopped or killed."""
+    record = domain.imports.filter(pk=params["import"]).first()
+    if record is None:
+        raise InputError("The uploaded files are gone. Upload them again.")
+    if record.status == Import.Status.STARTED:
+        try:
+            files = [(source_of(u), Options().updated(u.options)) for u in record.uploads.all()]
+            _store(record, open_files(files, domain.import_mapping, progress), progress)
+        except Exception:
+            _give_up(record)
+            raise
+    cleanup.delete_uploads(record)
+    domain.refresh_from_db()
+    if params.get("analyse") and (record.added or record.updated or domain.analysis_id is None):
+        analyse_again(domain, record.user)
+    return _outcome(record)
+
+
+def source_of(upload: Upload) -> Source:
+    storage, stored = upload.file.storage, str(upload.file.name)
+    if not storage.exists(stored):
+        raise InputError(f"{upload.name} is gone from the server. Upload it again.")
+    return Source(upload.name, storage.size(stored), lambda: storage.open(stored))
+
+
+def analyse_again(domain: Domain, user: Any) -> None:
+    jobs.start(Job.Kind.ANALYSE, domain, {"mine": domain.analysis_id is None}, user)
+
+
+def mark_changed(domain: Domain, *, reviews: bool) -> None:
+    """The domain's mapping is that of its imports, so undoing a misread one also forgets it."""
+    done = domain.imports.filter(status=Import.Status.DONE).order_by("pk")
+    mappings = done.values_list("mapping", flat=True)
+    domain.import_mapping = {key: layout for mapping in mappings for key, layout in mapping.items()}
+    if reviews:
+        domain.reviews_changed = timezone.now()
+    domain.save(update_fields=["import_mapping", *["reviews_changed"] * reviews])
+
+
+def _store(record: Import, readings: Sequence[Reading], progress: Progress) -> dict[str, Any]:
+    domain = record.domain
+    # This is the domain's one running job, so any rows of a started import are a dead process's.
+    for unfinished in domain.imports.filter(status=Import.Status.STARTED):
+        cleanup.delete_written(unfinished)
+    domain.imports.filter(status=Import.Status.STARTED, job=None).exclude(pk=record.pk).delete()
+    cleanup.delete_empty_businesses(domain.pk)
+    writer = Writer(record)
+    for reading in readings:
+        overlap.align(domain, reading)
+        writer.write(reading.reviews(progress))
+        key = layouts.signature(reading.profile)
+        earlier = domain.import_mapping.get(key, {})
+        record.mapping[key] = layouts.to_remember(reading.layout, reading.given, earlier)
+    require_reviews(readings)
+    record.reports = [describe(reading) for reading in readings]
+    progress("Finishing")
+    with transaction.atomic():
+        writer.publish()
+        record.status = Import.Status.DONE
+        record.save(force_update=True)
+        mark_changed(domain, reviews=bool(record.added or record.updated or writer.named))
+    return _outcome(record)
+
+
+def _give_up(record: Import) -> None:
+    # Read afresh: an interrupt may have come just after the import was committed.
+    for unfinished in Import.objects.filter(pk=record.pk, status=Import.Status.STARTED):
+        cleanup.discard(unfinished)
+        cleanup.delete_empty_businesses(record.domain_id)
+
+
+def _outcome(record: Import) -> dict[str, Any]:
+    counts = ("added", "updated", "unchanged", "skipped")
+    return {"import": record.pk} | {name: getattr(record, name) for name in counts}
