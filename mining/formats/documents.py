@@ -103,24 +103,28 @@ def _rows(value: Any, known: Known, outer: Row, depth: int, *, top: bool) -> Ite
     lists: dict[str, list[Any]] = {}
     _flatten(value, "", row, lists, depth)
     inner = [path for path, items in lists.items() if _holds_reviews(path, items, row)]
-    if not inner and top and not any(map(is_text, row)):
-        inner = [path for path, items in lists.items() if items]
-        if len(inner) > 1 and not row:
-            for path in inner:
-                named = {"business": path.rpartition(".")[2]}
-                yield from _rows(lists[path], known, named, depth + 1, top=False)
-            return
-    if not inner and top and len(value) > 1 and not any(map(known, value)):
-        keyed = [{"id": key, **item} for key, item in value.items() if isinstance(item, dict)]
-        if len(keyed) == len(value):
+    if top and not inner and not any(map(is_text, row)):
+        if keyed := _keyed(value, row, lists, known):
             yield from _rows(keyed, known, outer, depth + 1, top=False)
             return
+        inner = [path for path, items in lists.items() if items]
     if not inner:
         yield {**outer, **row} if outer else row
         return
-    around = outer | {f"business.{key}": cell for key, cell in row.items() if key not in inner}
+    around = outer | {f"business.{key}": cell for key, cell in row.items()}
     for path in inner:
         yield from _rows(lists[path], known, around, depth + 1, top=False)
+
+
+def _keyed(
+    document: dict[str, Any], row: Row, lists: dict[str, list[Any]], known: Known
+) -> list[Any]:
+    """The records of a document whose keys are data: names of businesses, or ids."""
+    if len(lists) > 1 and not row:
+        return [{"name": path.rpartition(".")[2], "reviews": lists[path]} for path in lists]
+    if all(isinstance(item, dict) and not known(key) for key, item in document.items()):
+        return [{"id": key, **item} for key, item in document.items()] if len(document) > 1 else []
+    return []
 
 
 def _holds_reviews(path: str, items: list[Any], row: Row) -> bool:

@@ -12,11 +12,11 @@ Known = Callable[[str], bool]
 """Whether a cell is a column name that the caller expects."""
 
 HEAD_ROWS = 50
-# Keys that no column can have: the cells beyond the header's last, and a row that cannot be parsed.
+# Keys that no column has: the cells beyond the header's last, and a row that cannot be parsed.
 SURPLUS = "\0surplus"
 BROKEN = "\0broken"
 
-_VALUE = re.compile(r"[\d\s.,:/+-]+|.*\w+ \w+.*[.!]", re.DOTALL)
+_FIGURE = re.compile(r"[\d\s.,:/+-]+")
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def find_header(head: Sequence[Sequence[str]], known: Known) -> Header:
     # One known word in the middle of the data is somebody's review.
     if scores[best] > 1 or (scores[best] and (best <= first_full or len(filled[best]) == 1)):
         return Header(_named(head[best]), best + 1, scores[best])
-    if any(_VALUE.fullmatch(cell) for cell in filled[first_full]):
+    if any(map(_is_value, filled[first_full])):
         return Header(_named([""] * max(map(len, head))), first_full, 0)
     return Header(_named(head[first_full]), first_full + 1, 0)
 
@@ -60,8 +60,13 @@ def name_cells(header: Header, grid: Iterable[list[str]], separator: str) -> Ite
         yield row
 
 
+def _is_value(cell: str) -> bool:
+    """A number, a date or a sentence."""
+    return bool(_FIGURE.fullmatch(cell)) or (" " in cell and cell.endswith((".", "!")))
+
+
 def _holds_values(cells: list[str], known: Known) -> bool:
-    return sum(bool(_VALUE.fullmatch(cell)) and not known(cell) for cell in cells) * 2 >= len(cells)
+    return sum(_is_value(cell) and not known(cell) for cell in cells) * 2 >= len(cells)
 
 
 def _named(cells: Sequence[str]) -> list[str]:

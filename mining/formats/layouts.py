@@ -1,7 +1,7 @@
-"""Settling how a file is read: the user's word first, then the domain's memory, then recognition."""
+"""How a file is to be read: by the user's word, else the domain's memory, else recognition."""
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -40,45 +40,15 @@ def settle(
     profile: Profile, given: Options, earlier: Mapping[str, Any]
 ) -> tuple[Options, list[Question]]:
     """The layout, in which an empty column means that there is none, and what is still unclear."""
-    usual = Options().updated(earlier)
-    questions: list[Question] = []
-
-    def pick(role: str, recognise: Callable[[], str]) -> str:
-        if wanted := getattr(given, role):
-            return "" if wanted == NO_COLUMN else _chosen(profile, wanted)
-        if (wanted := getattr(usual, role)) == NO_COLUMN:
-            return ""
-        return _find(profile, wanted) or recognise()
-
-    name, key = columns.find_business(profile)
-    if given.business_column:
-        # Another column's ids would split or merge the businesses that the user chose.
-        key, usual = "", replace(usual, business_id_column="")
-    elif usual.business_column and not usual.business_id_column:
-        key = ""
-    name, key = pick("business_column", lambda: name), pick("business_id_column", lambda: key)
-    text = (
-        tuple(_chosen(profile, column) for column in given.text_columns)
-        or tuple(filter(None, (_find(profile, column) for column in usual.text_columns)))
-        or columns.find_text(profile, (name, key))
-    )
-    if given.business and not (given.business_column or given.business_id_column):
-        name = key = ""
-    layout = replace(
-        given,
-        text_columns=text,
-        business_column=name,
-        business_id_column=key,
-        stars_column=pick("stars_column", lambda: columns.find_stars(profile)),
-        date_column=pick("date_column", lambda: columns.find_date(profile)),
-        id_column=pick("id_column", lambda: columns.find_id(profile, text)),
-    )
-    if not text:
-        choices = columns.open_columns(profile) or choosable(profile)
-        ask = "No column is clearly the reviews' text. Which holds it?"
-        questions.append(Question("text_columns", ask, {column: column for column in choices}))
     if not 0 <= given.scale <= 100 or given.date_order not in ("", *ORDERS):
         raise InputError("The scale must be 1 to 100, and the order day-first or month-first.")
+    usual = Options().updated(earlier)
+    layout = _columns(profile, given, usual)
+    questions: list[Question] = []
+    if not layout.text_columns:
+        choices = columns.open_columns(profile) or choosable(profile)
+        ask = "No column is clearly the text of the reviews. Which holds it?"
+        questions.append(Question("text_columns", ask, {column: column for column in choices}))
     if (column := layout.stars_column) and not given.scale:
         known = usual.scale if column == _find(profile, usual.stars_column) else 0
         try:
@@ -93,6 +63,36 @@ def settle(
         except Question as question:
             questions.append(question)
     return layout, questions
+
+
+def _columns(profile: Profile, given: Options, usual: Options) -> Options:
+    def pick(role: str, recognised: str) -> str:
+        if wanted := getattr(given, role):
+            return "" if wanted == NO_COLUMN else _chosen(profile, wanted)
+        wanted = getattr(usual, role)
+        return "" if wanted == NO_COLUMN else _find(profile, wanted) or recognised
+
+    name, key = columns.find_business(profile)
+    if given.business or given.business_column:
+        # Another column's ids would split or merge the businesses that the user chose.
+        name, key, usual = "", "", replace(usual, business_column="", business_id_column="")
+    elif usual.business_column or usual.business_id_column:
+        name, key = "" if usual.business_id_column != key else name, ""
+    name, key = pick("business_column", name), pick("business_id_column", key)
+    text = (
+        tuple(_chosen(profile, column) for column in given.text_columns)
+        or tuple(filter(None, (_find(profile, column) for column in usual.text_columns)))
+        or columns.find_text(profile, (name, key))
+    )
+    return replace(
+        given,
+        text_columns=text,
+        business_column=name,
+        business_id_column=key,
+        stars_column=pick("stars_column", columns.find_stars(profile)),
+        date_column=pick("date_column", columns.find_date(profile)),
+        id_column=pick("id_column", columns.find_id(profile, text)),
+    )
 
 
 def choosable(profile: Profile) -> list[str]:

@@ -56,7 +56,7 @@ class ReadReview(NamedTuple):
     text: str
     stars: float | None
     date: datetime.date | None
-    precision: str
+    date_precision: str
     relative: bool
 
 
@@ -174,21 +174,26 @@ class _RowReader:
         when = parse_date(dated, layout.date_order, layout.export_date) if dated else When()
         if len(text) < 25 and not any(when) and self._is_furniture(row, text):
             return NOT_A_REVIEW
-        business_key, business = self._business(source_id, row.get(layout.business_column, ""))
+        cell = row.get(layout.business_column, "")
+        business_key, business = self._business(source_id, cell)
         identity = self._identify(row, business_key, text, stars, when)
         if isinstance(identity, str):
             return identity
-        tally = self.tally
-        if stars is None and not is_missing(rating):
+        review = ReadReview(business_key, business, *identity, text, stars, *when)
+        self._remark(review, rating, dated, named=bool(source_id) or not is_missing(cell))
+        return review
+
+    def _remark(self, review: ReadReview, rating: str, dated: str, *, named: bool) -> None:
+        tally, layout = self.tally, self.layout
+        if review.stars is None and not is_missing(rating):
             tally.count(tally.remarks, BAD_STARS)
-        if when.day is None and not is_missing(dated):
-            tally.count(tally.remarks, RELATIVE_DATE if when.relative else BAD_DATE)
-        if business is self.default and (layout.business_column or layout.business_id_column):
+        if review.date is None and not is_missing(dated):
+            tally.count(tally.remarks, RELATIVE_DATE if review.relative else BAD_DATE)
+        if not named and (layout.business_column or layout.business_id_column):
             tally.count(tally.remarks, NO_BUSINESS)
-        if excerpt := damage(text) or damage(business):
+        if excerpt := damage(review.text) or damage(review.business):
             tally.count(tally.remarks, DAMAGED)
             tally.damaged = [*tally.damaged, excerpt][:5]
-        return ReadReview(business_key, business, *identity, text, stars, *when)
 
     def _text(self, row: Row) -> str:
         bodies = [row.get(column, "") for column in self.bodies]
@@ -221,7 +226,8 @@ class _RowReader:
         source_id = "" if is_missing(source_id) else clean_text(source_id).removesuffix(".0")
         if source_id and self.seen.add(_digest("id", business, source_id)):
             return REPEATED_ID
-        words = " ".join(text.split())
+        # The hash of the words stands for them, so that a long text is hashed once.
+        words = blake2b(text.encode().translate(None, b" \t\n"), digest_size=16).hexdigest()
         day = None if when.relative else when.day
         if len(text) >= LONG_TEXT:
             digest, occurrence = _digest(business, words), 0

@@ -84,23 +84,29 @@ def find_scale(column: str, cells: Counter[str], *, usual: int = 0) -> int:
     for top in (int(stated[1]) if stated else 0, usual, likely):
         if top and high <= top and not (top == 50 and high < 10):
             return top
-    starred, few = names.counts_stars(column), values.total() < 20
-    rated = few and names.stars_rank(column) > 3 and low >= 1
-    if low >= 0 or values[low] * 2 < values.total() / 10:
-        if high <= 5 and (high >= 4 or starred or rated):
-            return 5
-        if 7 < high <= 10 and not (starred and low == 10):
-            return 10
-        if 10 < high <= 50 and all(v % 5 == 0 and v != 5 for v in values if v <= high):
-            return 50
-        if 50 < high <= 100:
-            return 100
+    if top := _evident(column, values, low, high):
+        return top
     raise Question(
         "scale",
         f"The ratings in “{column}” run from {low:g} to {high:g}, which fits several scales. "
         "What is the highest possible rating?",
         {top: label for top, label in SCALES.items() if int(top) >= min(high, 100)},
     )
+
+
+def _evident(column: str, values: Counter[float], low: float, high: float) -> int:
+    starred = names.counts_stars(column)
+    # A handful of low ratings is a bad week. Many, and never a 4, may be a scale of 3.
+    few_ratings = values.total() < 20 and names.stars_rank(column) > 3 and low >= 1
+    if low < 0 and values[low] * 20 > values.total():
+        return 0
+    if high <= 5:
+        return 5 if high >= 4 or starred or few_ratings else 0
+    if high <= 10:
+        return 10 if high > 7 and not (starred and low == 10) else 0
+    if high <= 50:
+        return 50 if all(value % 5 == 0 and value != 5 for value in values if value <= high) else 0
+    return 100 if high <= 100 else 0
 
 
 def _highest(values: Counter[float]) -> float:

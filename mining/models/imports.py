@@ -59,7 +59,7 @@ class Upload(models.Model):
 
 
 class Holding(models.Model):
-    """An import brought a review that was there already, so it outlives the undoing of its origin."""
+    """An import also brought this review, which so outlives the undoing of its origin."""
 
     record = models.ForeignKey(Import, models.CASCADE, related_name="holdings")
     review = models.ForeignKey("Review", models.CASCADE, related_name="holdings")

@@ -1,4 +1,5 @@
 from django.db import models
+from django.db.models.functions import Substr
 
 from mining.models.imports import Import
 
@@ -71,3 +72,9 @@ class Sentence(models.Model):
     @property
     def text(self) -> str:
         return self.review.text[self.start : self.end]
+
+    @staticmethod
+    def text_in_sql(relation: str) -> Substr:
+        """The text of a related sentence, without fetching its whole review."""
+        start, end = models.F(f"{relation}__start"), models.F(f"{relation}__end")
+        return Substr(f"{relation}__review__text", start + 1, end - start)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
@@ -15,8 +15,8 @@ from mining.formats import layouts, limits
 from mining.formats.directories import Directory
 from mining.formats.options import Options, Question
 from mining.formats.readings import open_file
-from mining.formats.reports import describe, require_reviews
-from mining.formats.reviews import Reading, ReadReview
+from mining.formats.reports import describe
+from mining.formats.reviews import RELATIVE_DATE, Reading, ReadReview
 from mining.models import Domain, Import, Job, Upload
 from mining.services import jobs
 from mining.services.imports import cleanup, overlap
@@ -28,6 +28,11 @@ SAMPLE_REVIEWS = 5
 LISTED_BUSINESSES = 500
 
 
+class Count(NamedTuple):
+    name: str
+    number: int
+
+
 @dataclass
 class FilePreview:
     upload: Upload
@@ -35,14 +40,22 @@ class FilePreview:
     questions: list[Question] = field(default_factory=list)
     columns: list[str] = field(default_factory=list)
     layout: Options = field(default_factory=Options)
-    categories: list[tuple[str, int]] = field(default_factory=list)
+    categories: list[Count] = field(default_factory=list)
     lists_businesses: bool = False
     report: dict[str, Any] | None = None
-    partial: bool = False
+    shortened: bool = False
     business_count: int = 0
-    businesses: list[tuple[str, int]] = field(default_factory=list)
+    businesses: list[Count] = field(default_factory=list)
     samples: list[ReadReview] = field(default_factory=list)
     damaged: list[str] = field(default_factory=list)
+
+    @property
+    def wants_export_date(self) -> bool:
+        return any(c["reason"] == RELATIVE_DATE for c in (self.report or {}).get("remarks", ()))
+
+    @property
+    def ready(self) -> bool:
+        return not (self.error or self.questions)
 
 
 def history(domain: Domain) -> QuerySet[Import]:
@@ -90,9 +103,10 @@ def correct(record: Import, upload_id: int | None, options: Mapping[str, Any]) -
 
 
 def preview(record: Import) -> list[FilePreview]:
+    _require_draft(record)
     previews = []
     for shown, reading in _open(record):
-        if reading and not (shown.questions or shown.error):
+        if reading and shown.ready:
             try:
                 _read(record.domain, reading, shown)
             except InputError as error:
@@ -145,7 +159,7 @@ def _open(record: Import) -> list[tuple[FilePreview, Reading | None]]:
             shown.columns = layouts.choosable(reading.profile)
         opened.append((shown, reading))
     for shown, _ in opened:
-        shown.categories = directory.categories.most_common()
+        shown.categories = [Count(*pair) for pair in directory.categories.most_common()]
         if all(other.lists_businesses for other, _ in opened):
             shown.error = f"{shown.upload.name} lists businesses. Upload it with their review file."
     return opened
@@ -168,9 +182,7 @@ def _read(domain: Domain, reading: Reading, shown: FilePreview) -> None:
         if len(shown.samples) < SAMPLE_REVIEWS:
             shown.samples.append(review)
     shown.layout, shown.report = reading.layout, describe(reading)
-    shown.partial = reading.tally.rows >= PREVIEW_ROWS
+    shown.shortened = reading.tally.rows >= PREVIEW_ROWS
     shown.damaged = reading.tally.damaged
     shown.business_count = len(counts)
-    shown.businesses = [(names[key], n) for key, n in counts.most_common(LISTED_BUSINESSES)]
-    if not shown.partial:
-        require_reviews([reading])
+    shown.businesses = [Count(names[key], n) for key, n in counts.most_common(LISTED_BUSINESSES)]

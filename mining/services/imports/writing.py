@@ -9,7 +9,7 @@ from mining.formats.reviews import ID_PREFIX, LONG_TEXT, ReadReview
 from mining.models import Business, Holding, Import, Review
 from mining.services.bulk import STATEMENT_VALUES, batched, insert_rows
 
-BATCH_REVIEWS = 2000
+BATCH_REVIEWS = 4000
 _WRITTEN = (
     "business",
     "origin",
@@ -87,7 +87,7 @@ class Writer:
             review.text,
             review.stars,
             review.date and review.date.isoformat(),
-            review.precision,
+            review.date_precision,
             True,
         )
 
@@ -140,7 +140,7 @@ def _same(review: ReadReview, versions: Iterable[Version]) -> Version | None:
         if _other_id(review, version) or (
             dated
             and review.stars in (None, version.stars)
-            and (review.text == version.text or review.text.split() == version.text.split())
+            and (review.text == version.text or review.digest == version.digest)
         ):
             return version
     return None if any(version.live for version in versions) else versions[0]
@@ -149,5 +149,5 @@ def _same(review: ReadReview, versions: Iterable[Version]) -> Version | None:
 def _edited(review: ReadReview, old: Version) -> ReadReview:
     """The new version, with what the old one knew and this export does not."""
     if old.date and (review.date is None or review.relative):
-        review = review._replace(date=old.date, precision=old.date_precision)
+        review = review._replace(date=old.date, date_precision=old.date_precision)
     return review._replace(key=old.key, stars=review.stars or old.stars)
