@@ -37,11 +37,11 @@ def running(queues: Iterable[str]) -> Iterator[dict[str, Worker]]:
                 _signal(worker, signal.SIGTERM)
             with suppress(subprocess.TimeoutExpired):
                 for worker in workers.values():
-                    worker.communicate(timeout=GRACE_SECONDS)
+                    worker.wait(GRACE_SECONDS)
         finally:
             for worker in workers.values():
                 _signal(worker, signal.SIGKILL)
-                worker.wait()
+                worker.communicate()
 
 
 def _start(queue: str) -> Worker:

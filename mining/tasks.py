@@ -8,6 +8,7 @@ import time
 
 from celery import shared_task
 from celery.signals import worker_ready
+from celery.worker import state as worker_state
 from django.db import connection
 
 from mining.models import Job
@@ -27,7 +28,10 @@ HANDLERS: dict[str, str] = {
 @shared_task
 def run_job(job_id: int) -> None:
     """Run a job in a child process, so that its memory is returned and its death is noticed."""
-    if job := jobs.claim(job_id):
+    # Celery takes one more message after it has been told to stop.
+    if worker_state.should_stop is not None:
+        jobs.hand_back(job_id)
+    elif job := jobs.claim(job_id):
         command = [sys.executable, "-P", "-m", "django", "run_job", str(job.pk), str(job.started)]
         subprocess.run(command, stdin=subprocess.DEVNULL, check=False)
         jobs.abandon(job)

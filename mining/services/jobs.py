@@ -120,6 +120,11 @@ def claim(job_id: int) -> Job | None:
         return None
 
 
+def hand_back(job_id: int) -> None:
+    """Note that a job's message went unused, so that the next sweep sends another."""
+    Job.objects.filter(pk=job_id, status=Status.QUEUED).update(sent=None)
+
+
 def run(job: Job, work: Handler, progress: Progress = silent) -> dict[str, Any]:
     """Do a claimed job and record how it ended. Return or raise what `work` does."""
     try:
