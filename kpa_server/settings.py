@@ -195,6 +195,6 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": env.str("KPA_LOG_LEVEL", "WARNING").upper()},
-    # It warns whenever a request waits for a thread, which one page's static files can cause.
-    "loggers": {"waitress.queue": {"level": "ERROR"}},
+    # These warn of everyday things: each 404, and each request that waits for a thread.
+    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
 }

@@ -1,4 +1,5 @@
 import os
+import signal
 import socket
 import threading
 import time
@@ -17,6 +18,7 @@ from kpa_server.accounts.services import setup_key
 from kpa_server.wsgi import application
 from mining.errors import InputError
 from mining.management import base
+from mining.services import sample
 
 HOST = "127.0.0.1"
 # Yelp's review file is over 5 GB.
@@ -30,13 +32,20 @@ class Command(base.Command):
         parser.add_argument(
             "--port", type=int, default=8000, help="default 8000; 0 takes any free one"
         )
+        parser.add_argument(
+            "--sample", action="store_true", help="load and analyse the invented sample, once"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
+        # A script's background processes are started with SIGINT ignored.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         listener = listen(options["port"])
         try:
             supervisor.declare_queues()
         except BrokerError as error:
             raise InputError(f"Cannot reach the broker in CELERY_BROKER_URL: {error}") from error
+        if options["sample"]:
+            sample.load(self.progress)
         server = create_server(
             application, sockets=[listener], threads=8, max_request_body_size=MAX_UPLOAD_BYTES
         )
