@@ -34,7 +34,7 @@ class PrintedProgress:
 class Command(BaseCommand):
     progress: Progress
     # The checks import every page and endpoint, which a command does not need.
-    requires_system_checks = ()  # type: ignore[assignment]
+    requires_system_checks = ()
     suppressed_base_arguments = {  # noqa: RUF012
         "--version",
         "--settings",
