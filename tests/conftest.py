@@ -7,6 +7,7 @@ from rest_framework.test import APIClient
 from kpa_server.accounts.models import User
 from kpa_server.accounts.services import create_token
 from mining.access import Role
+from tests.analysed import analysed_domain
 
 PASSWORD = "a long test password"
 
@@ -53,3 +54,9 @@ def api(analyst):
     client = APIClient()
     client.credentials(HTTP_AUTHORIZATION=f"Bearer {create_token(analyst, 'tests')}")
     return client
+
+
+@pytest.fixture
+def hotels(db):
+    """A small analysed domain, with no models behind it."""
+    return analysed_domain()

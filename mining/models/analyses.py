@@ -99,7 +99,11 @@ class Match(models.Model):
     class Meta:
         verbose_name_plural = "matches"
         indexes = (
-            models.Index(fields=("analysis", "wording", "-score"), name="match_domain"),
+            # The last two columns let a domain's matches be counted and ranked from the index.
+            models.Index(
+                fields=("analysis", "wording", "-score", "polarity", "sentence"),
+                name="match_domain",
+            ),
             models.Index(fields=("analysis", "business", "wording", "-score"), name="match_business"),
         )
 

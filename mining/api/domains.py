@@ -1,0 +1,58 @@
+from typing import Any
+
+from django.http import StreamingHttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.generics import GenericAPIView
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from mining.access import Role
+from mining.api.base import DomainView
+from mining.api.serializers import DomainSerializer
+from mining.services import domains, downloads, exports, overview
+
+
+class DomainList(GenericAPIView[Any]):
+    role = Role.ANALYST
+    serializer_class = DomainSerializer
+
+    @extend_schema(summary="List the domains", responses=DomainSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        standings = overview.standings(list(self.paginate_queryset(overview.all_domains()) or ()))
+        return self.get_paginated_response(DomainSerializer(standings, many=True).data)
+
+    @extend_schema(summary="Create a domain", responses={201: DomainSerializer})
+    def post(self, request: Request) -> Response:
+        sent = DomainSerializer(data=request.data)
+        sent.is_valid(raise_exception=True)
+        domain = domains.create(**sent.validated_data["domain"])
+        return Response(DomainSerializer(overview.Standing(domain)).data, status=201)
+
+
+class DomainDetail(DomainView):
+    serializer_class = DomainSerializer
+
+    @extend_schema(summary="Read where a domain stands")
+    def get(self, request: Request, slug: str) -> Response:
+        return Response(DomainSerializer(overview.standing(self.domain)).data)
+
+    @extend_schema(summary="Delete a domain with all its reviews and results")
+    def delete(self, request: Request, slug: str) -> Response:
+        domains.delete(self.domain)
+        return Response(status=204)
+
+
+@extend_schema(tags=["summaries"])
+class Export(DomainView):
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        # The file's name decides its type, so "Accept: text/csv" must not be refused.
+        return super().perform_content_negotiation(request, force=True)
+
+    @extend_schema(
+        summary="Download an export of the current analysis",
+        parameters=[OpenApiParameter("name", location="path", enum=list(exports.FILES))],
+        responses={(200, kind): OpenApiTypes.STR for kind in downloads.MEDIA_TYPES.values()},
+    )
+    def get(self, request: Request, slug: str, name: str) -> StreamingHttpResponse:
+        return downloads.attachment(self.domain, name)

@@ -1,0 +1,30 @@
+"""An export of a domain's current analysis as an HTTP attachment."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import PurePath
+
+from django.http import Http404, StreamingHttpResponse
+from django.utils.http import content_disposition_header
+
+from mining.models import Domain
+from mining.services import exports, summaries
+
+MEDIA_TYPES = {".csv": "text/csv", ".html": "text/html"}
+
+
+def attachment(domain: Domain, name: str) -> StreamingHttpResponse:
+    if name not in exports.FILES:
+        raise Http404(f"There is no such export. Choose from {', '.join(exports.FILES)}.")
+    pieces = exports.FILES[name](summaries.current_analysis(domain))
+    return StreamingHttpResponse(
+        _joined(pieces),
+        content_type=f"{MEDIA_TYPES[PurePath(name).suffix]}; charset=utf-8",
+        headers={"Content-Disposition": content_disposition_header(True, f"{domain.slug}-{name}")},
+    )
+
+
+def _joined(pieces: Iterator[str]) -> Iterator[str]:
+    """Larger chunks, since the server makes a system call for each and a piece may be one row."""
+    while batch := list(islice(pieces, 500)):
+        yield "".join(batch)

@@ -1,0 +1,75 @@
+"""Where each domain stands between its first import and its summaries."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from django.db.models import Count, QuerySet
+from django.shortcuts import get_object_or_404
+
+from mining.models import Domain, Job, Review
+
+
+class Step(StrEnum):
+    """The next useful thing to do in a domain."""
+
+    IMPORT = "import"
+    ANALYSE = "analyse"
+    UPDATE = "update"
+    READ = "read"
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A domain with what it holds now, which may be more or less than its analysis saw."""
+
+    domain: Domain
+    reviews: int = 0
+    businesses: int = 0
+
+    @property
+    def next_step(self) -> Step:
+        if not self.reviews:
+            return Step.IMPORT
+        if self.domain.analysis is None:
+            return Step.ANALYSE
+        return Step.UPDATE if reviews_changed(self.domain) else Step.READ
+
+
+def get_domain(slug: str) -> Domain:
+    return get_object_or_404(all_domains(), slug=slug)
+
+
+def all_domains() -> QuerySet[Domain]:
+    return Domain.objects.select_related("analysis__key_point_set", "analysis__bundle")
+
+
+def standings(domains: list[Domain]) -> list[Standing]:
+    counts = (
+        Review.objects.live()
+        .filter(business__domain__in=domains)
+        .values_list("business__domain")
+        .annotate(Count("pk"), Count("business", distinct=True))
+    )
+    held = {pk: (reviews, businesses) for pk, reviews, businesses in counts}
+    return [Standing(domain, *held.get(domain.pk, ())) for domain in domains]
+
+
+def standing(domain: Domain) -> Standing:
+    return standings([domain])[0]
+
+
+def reviews_changed(domain: Domain) -> bool:
+    """Whether an import, or its undoing, came too late for the current analysis."""
+    analysis, changed = domain.analysis, domain.reviews_changed
+    return analysis is not None and changed is not None and changed > analysis.started
+
+
+def get_job(domain: Domain, job_id: int) -> Job:
+    return get_object_or_404(domain.jobs, pk=job_id)
+
+
+def jobs_to_show(domain: Domain) -> list[Job]:
+    """The jobs under way in their order, after the last to end if that one failed."""
+    ended = domain.jobs.filter(status__in=(Job.Status.DONE, Job.Status.FAILED)).first()
+    failed = [ended] if ended and ended.status == Job.Status.FAILED else []
+    return [*failed, *domain.jobs.active().order_by("pk")]

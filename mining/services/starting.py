@@ -1,0 +1,42 @@
+"""Asking for an analysis: what can be refused at once is, before anything waits in a queue."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from django.core.files import File
+
+from mining.errors import InputError
+from mining.formats.key_points import read_key_points
+from mining.models import Domain, Job, Review
+from mining.services import jobs
+
+
+def start_analysis(
+    domain: Domain,
+    user: Any,
+    *,
+    mine: bool = True,
+    preset: str = "default",
+    key_points: Sequence[tuple[str, str]] = (),
+) -> Job:
+    """Queue a matching of the given key points, else of newly mined or the current ones."""
+    importing = domain.jobs.active().filter(kind=Job.Kind.IMPORT)
+    if not (importing.exists() or Review.objects.live().filter(business__domain=domain).exists()):
+        raise InputError("This domain has no reviews to analyse. Import some first.")
+    params: dict[str, Any] = {"mine": mine and not key_points, "preset": preset}
+    if key_points:
+        params["key_points"] = [list(pair) for pair in key_points]
+    elif not mine and domain.analysis is None:
+        raise InputError("This domain has no key points yet. Mine some, or give a list.")
+    return jobs.start(Job.Kind.ANALYSE, domain, params, user)
+
+
+def uploaded_key_points(upload: "File[bytes]") -> list[tuple[str, str]]:
+    with TemporaryDirectory() as folder:
+        # Under its own name, which tells the reader its format.
+        path = Path(folder) / Path(upload.name or "key_points.csv").name
+        with path.open("wb") as copy:
+            copy.writelines(upload.chunks())
+        return read_key_points(path)

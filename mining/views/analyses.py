@@ -1,0 +1,69 @@
+"""Starting an analysis."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from mining.access import Role, requires
+from mining.errors import InputError
+from mining.kpa.presets import PRESETS
+from mining.services import overview, starting
+
+SOURCES = {
+    "mine": "Mine new key points from the reviews",
+    "current": "Keep the current key points, and match the reviews to them again",
+    "file": "Use my own list",
+}
+
+
+class AnalysisForm(forms.Form):
+    source = forms.ChoiceField(label="Key points", widget=forms.RadioSelect, initial="mine")
+    file = forms.FileField(
+        required=False,
+        label="Your list",
+        help_text="A CSV file with the columns key_point and polarity (positive or negative).",
+        widget=forms.FileInput(attrs={"accept": ".csv"}),
+    )
+    preset = forms.ChoiceField(
+        choices=[(name, name.capitalize()) for name in PRESETS],
+        help_text="“Paper” mines as the published experiment did: shorter key points, from a "
+        "quarter of the businesses with 50 reviews or more. It needs a large domain.",
+    )
+
+    def __init__(self, *args: Any, analysed: bool) -> None:
+        super().__init__(*args)
+        offered = {key: label for key, label in SOURCES.items() if analysed or key != "current"}
+        self.fields["source"].choices = offered  # type: ignore[attr-defined]
+
+    def clean_file(self) -> list[tuple[str, str]]:
+        if self.cleaned_data.get("source") != "file":
+            return []
+        if self.cleaned_data["file"] is None:
+            raise forms.ValidationError("Choose the file that lists your key points.")
+        try:
+            return starting.uploaded_key_points(self.cleaned_data["file"])
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from error
+
+
+@requires(Role.ANALYST)
+def analysis_new(request: HttpRequest, slug: str) -> HttpResponse:
+    domain = overview.get_domain(slug)
+    sent = (request.POST, request.FILES) if request.method == "POST" else ()
+    form = AnalysisForm(*sent, analysed=domain.analysis is not None)
+    if form.is_valid():
+        try:
+            starting.start_analysis(
+                domain,
+                request.user,
+                mine=form.cleaned_data["source"] == "mine",
+                preset=form.cleaned_data["preset"],
+                key_points=form.cleaned_data["file"],
+            )
+        except InputError as error:
+            form.add_error(None, str(error))
+        else:
+            return redirect("domain-detail", slug)
+    return render(request, "mining/analysis_new.html", {"domain": domain, "form": form})

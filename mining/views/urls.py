@@ -1,0 +1,34 @@
+from django.urls import include, path
+
+from mining.views import analyses, domains, imports, jobs, summaries
+
+# The same pages serve a whole domain and one of its businesses.
+drill_down = [
+    path("key-points/<int:key_point>/", summaries.key_point, name="key-point"),
+    path("unmatched/", summaries.unmatched_sentences, name="unmatched-sentences"),
+    path("unmatched/reviews/", summaries.unmatched_reviews, name="unmatched-reviews"),
+]
+
+in_domain = [
+    path("", domains.domain_detail, name="domain-detail"),
+    path("delete/", domains.domain_delete, name="domain-delete"),
+    path("exports/<str:name>", domains.download, name="download"),
+    path("imports/", imports.import_list, name="import-list"),
+    path("imports/new/", imports.import_new, name="import-new"),
+    path("imports/<int:pk>/", imports.import_preview, name="import-preview"),
+    path("imports/<int:pk>/undo/", imports.import_undo, name="import-undo"),
+    path("analyse/", analyses.analysis_new, name="analysis-new"),
+    path("jobs/<int:pk>/", jobs.job_detail, name="job-detail"),
+    path("jobs/<int:pk>/cancel/", jobs.job_cancel, name="job-cancel"),
+    path("businesses/", summaries.business_list, name="business-list"),
+    path("businesses/<int:business>/", summaries.business_detail, name="business-detail"),
+    path("businesses/<int:business>/", include(drill_down)),
+    *drill_down,
+]
+
+urlpatterns = [
+    path("", domains.domain_list, name="domain-list"),
+    path("domains/new/", domains.domain_new, name="domain-new"),
+    # Not the slug converter, which refuses letters outside ASCII.
+    path("domains/<str:slug>/", include(in_domain)),
+]
