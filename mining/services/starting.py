@@ -35,7 +35,7 @@ def start_analysis(
 
 def uploaded_key_points(upload: "File[bytes]") -> list[tuple[str, str]]:
     with TemporaryDirectory() as folder:
-        # Under its own name, which tells the reader its format.
+        # Under its own name, which the reader quotes in its messages.
         path = Path(folder) / Path(upload.name or "key_points.csv").name
         with path.open("wb") as copy:
             copy.writelines(upload.chunks())

@@ -25,7 +25,6 @@ from mining.models import (
     Review,
     Salience,
     Sentence,
-    Sentence,
     Wording,
 )
 
@@ -150,7 +149,7 @@ def summary_of(analysis: Analysis, business_id: int | None = None) -> Summary:
         totals = bases.aggregate(count=Count("pk"), matched=Sum("matched_reviews", default=0))
         empty = Summary(analysis, None, totals["count"], analysis.reviews, totals["matched"], None)
     else:
-        business = get_object_or_404(domain.businesses, pk=business_id)
+        business = get_object_or_404(Business, domain=analysis.domain_id, pk=business_id)
         base = get_object_or_404(bases, business=business)
         empty = Summary(analysis, business, 1, base.reviews, base.matched_reviews, base.mean_stars)
     saliences = Salience.objects.filter(analysis=analysis, business=business_id)
