@@ -1,0 +1,21 @@
+from annotation.models.campaigns import Campaign, Consent
+from annotation.models.items import Item
+from annotation.models.judgments import Judgment, Lease
+from annotation.models.labels import Adjudication, Label
+from annotation.models.participants import Batch, Participant
+from annotation.models.quality import Flag, Kappa, StatusChange
+
+__all__ = [
+    "Adjudication",
+    "Batch",
+    "Campaign",
+    "Consent",
+    "Flag",
+    "Item",
+    "Judgment",
+    "Kappa",
+    "Label",
+    "Lease",
+    "Participant",
+    "StatusChange",
+]
