@@ -24,9 +24,7 @@ class AnalysisList(AnalysisView, ListAPIView[Analysis]):
         summary="Start an analysis", request=NewAnalysisSerializer, responses={202: JobSerializer}
     )
     def post(self, request: Request, slug: str) -> Response:
-        sent = NewAnalysisSerializer(data=request.data)
-        sent.is_valid(raise_exception=True)
-        options = sent.validated_data
+        options = self.sent(NewAnalysisSerializer)
         given = [(row["text"], row["polarity"]) for row in options.pop("key_points", ())]
         job = starting.start_analysis(self.domain, request.user, key_points=given, **options)
         return Response(JobSerializer(job).data, status=202)

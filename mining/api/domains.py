@@ -3,30 +3,25 @@ from typing import Any
 from django.http import StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from mining.access import Role
-from mining.api.base import DomainView
+from mining.api.base import AnalystView, DomainView
 from mining.api.serializers import DomainSerializer
 from mining.services import domains, downloads, exports, overview
 
 
-class DomainList(GenericAPIView[Any]):
-    role = Role.ANALYST
+class DomainList(AnalystView):
     serializer_class = DomainSerializer
 
     @extend_schema(summary="List the domains", responses=DomainSerializer(many=True))
     def get(self, request: Request) -> Response:
         standings = overview.standings(list(self.paginate_queryset(overview.all_domains()) or ()))
-        return self.get_paginated_response(DomainSerializer(standings, many=True).data)
+        return self.get_paginated_response(self.get_serializer(standings, many=True).data)
 
     @extend_schema(summary="Create a domain", responses={201: DomainSerializer})
     def post(self, request: Request) -> Response:
-        sent = DomainSerializer(data=request.data)
-        sent.is_valid(raise_exception=True)
-        domain = domains.create(**sent.validated_data["domain"])
+        domain = domains.create(**self.sent(DomainSerializer)["domain"])
         return Response(DomainSerializer(overview.Standing(domain)).data, status=201)
 
 

@@ -17,6 +17,7 @@ class DomainSerializer(serializers.Serializer[overview.Standing]):
     sandbox = serializers.BooleanField(source="domain.sandbox", default=False)
     reviews = serializers.IntegerField(read_only=True, help_text="Held now, analysed or not.")
     businesses = serializers.IntegerField(read_only=True)
+    busy = serializers.BooleanField(read_only=True, help_text="A job is queued or running.")
     analysis = serializers.IntegerField(
         source="domain.analysis_id",
         read_only=True,

@@ -25,6 +25,7 @@ class Standing:
     domain: Domain
     reviews: int = 0
     businesses: int = 0
+    busy: bool = False
 
     @property
     def next_step(self) -> Step:
@@ -51,7 +52,8 @@ def standings(domains: list[Domain]) -> list[Standing]:
         .annotate(Count("pk"), Count("business", distinct=True))
     )
     held = {pk: (reviews, businesses) for pk, reviews, businesses in counts}
-    return [Standing(domain, *held.get(domain.pk, ())) for domain in domains]
+    busy = set(Job.objects.active().values_list("domain", flat=True))
+    return [Standing(it, *held.get(it.pk, (0, 0)), busy=it.pk in busy) for it in domains]
 
 
 def standing(domain: Domain) -> Standing:

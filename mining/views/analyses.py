@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from mining.access import Role, requires
 from mining.errors import InputError
 from mining.kpa.presets import PRESETS
+from mining.models import Domain
 from mining.services import overview, starting
 
 SOURCES = {
@@ -32,10 +33,14 @@ class AnalysisForm(forms.Form):
         "quarter of the businesses with 50 reviews or more. It needs a large domain.",
     )
 
-    def __init__(self, *args: Any, analysed: bool) -> None:
+    def __init__(self, *args: Any, domain: Domain) -> None:
         super().__init__(*args)
+        analysed = domain.analysis is not None
         offered = {key: label for key, label in SOURCES.items() if analysed or key != "current"}
         self.fields["source"].choices = offered  # type: ignore[attr-defined]
+        if overview.reviews_changed(domain):
+            # New reviews are no reason to replace the key points that readers know.
+            self.initial["source"] = "current"
 
     def clean_file(self) -> list[tuple[str, str]]:
         if self.cleaned_data.get("source") != "file":
@@ -52,7 +57,7 @@ class AnalysisForm(forms.Form):
 def analysis_new(request: HttpRequest, slug: str) -> HttpResponse:
     domain = overview.get_domain(slug)
     sent = (request.POST, request.FILES) if request.method == "POST" else ()
-    form = AnalysisForm(*sent, analysed=domain.analysis is not None)
+    form = AnalysisForm(*sent, domain=domain)
     if form.is_valid():
         try:
             starting.start_analysis(

@@ -41,12 +41,10 @@ def domain_new(request: HttpRequest) -> HttpResponse:
 @requires(Role.ANALYST)
 def domain_detail(request: HttpRequest, slug: str) -> HttpResponse:
     domain = overview.get_domain(slug)
-    jobs = overview.jobs_to_show(domain)
     context = {
         "domain": domain,
         "standing": overview.standing(domain),
-        "jobs": jobs,
-        "busy": any(job.active for job in jobs),
+        "jobs": overview.jobs_to_show(domain),
         "summary": summaries.summary(domain) if domain.analysis else None,
         "exports": list(exports.FILES),
     }

@@ -11,6 +11,7 @@ def test_a_domain_is_created_listed_and_deleted(api):
         "sandbox": False,
         "reviews": 0,
         "businesses": 0,
+        "busy": False,
         "analysis": None,
         "next_step": "import",
     }

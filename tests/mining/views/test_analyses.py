@@ -1,5 +1,6 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
 from pytest_django.asserts import assertContains, assertNotContains, assertRedirects
 
 from tests.analysed import unanalysed_domain
@@ -16,6 +17,12 @@ def test_the_form_queues_the_chosen_analysis(analyst_client, hotels, source, min
     page = analyst_client.post(URL, {"source": source, "preset": "paper"})
     assertRedirects(page, "/domains/hotels/")
     assert hotels.jobs.get().params == {"mine": mine, "preset": "paper"}
+
+
+def test_after_new_reviews_the_form_suggests_keeping_the_key_points(analyst_client, hotels):
+    hotels.reviews_changed = timezone.now()
+    hotels.save()
+    assert analyst_client.get(URL).context["form"]["source"].value() == "current"
 
 
 def test_an_uploaded_list_goes_to_the_job(analyst_client, hotels):

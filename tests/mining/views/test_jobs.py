@@ -30,6 +30,10 @@ def test_a_poll_reloads_the_page_once_the_job_ends_and_a_failure_gives_its_reaso
     assertContains(page, "The disk is full.")
 
 
+def test_the_domain_list_says_that_work_is_under_way(analyst_client, job):
+    assertContains(analyst_client.get("/"), "Work is under way")
+
+
 def test_cancelling_a_running_job_shows_that_it_is_stopping(analyst_client, job):
     url = f"/domains/hotels/jobs/{job.pk}/cancel/"
     assert analyst_client.get(url).status_code == 405
