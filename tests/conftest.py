@@ -22,6 +22,10 @@ def pytest_runtest_makereport():
     return report
 
 
+# The same for a whole module that skips itself.
+pytest_make_collect_report = pytest_runtest_makereport
+
+
 @pytest.fixture
 def annotator(db):
     return User.objects.create_user("annotator", PASSWORD, Role.ANNOTATOR)
