@@ -8,7 +8,7 @@ from mining.formats.dates import parse_date
 from mining.formats.profiles import Profile
 from mining.formats.stars import parse_rating
 
-_NOT_WORDS = re.compile(r"[\W\d_]*|https?://\S*|true|false|yes|no", re.IGNORECASE)
+_NOT_WORDS = re.compile(r"[\d\s.,:/+%$€£-]*|https?://\S*|true|false|yes|no", re.IGNORECASE)
 # Beside these, a bare `name` is a guest's.
 _GUEST_DETAILS = frozenset({"traveler", "traveller", "nationality", "nights", "email", "age"})
 
@@ -31,6 +31,8 @@ def find_text(profile: Profile, business: Iterable[str]) -> tuple[str, ...]:
         emptied = any(names.is_text(c) and not profile.values[c] for c in profile.values)
         if sides or emptied or (names.text_rank(body) == 1 and (others or asked or title)):
             body = ""
+    elif sides and body not in prose and len(profile.values.get(body, ())) < 2:
+        body = ""
     if not (body or sides or asked):
         unnamed = [c for c in prose if c != title]
         if len(unnamed) > 1:
@@ -89,9 +91,15 @@ def find_id(profile: Profile, text: tuple[str, ...]) -> str:
 
 def find_business(profile: Profile) -> tuple[str, str]:
     """The columns of the business's name and of its id."""
-    columns = [c for c in profile.values if not names.is_question(c)]
+    columns = list(profile.values)
     # A column called `hotel` or `location` may hold a sub-score.
     worded = [c for c in columns if _holds_words(profile, c) or not _holds_scores(profile, c)]
+    # "Which product did you like, and why?" is answered in sentences that never repeat.
+    worded = [
+        c
+        for c in worded
+        if not (names.is_question(c) and _is_prose(profile, c) and profile.repeats(c) < 0.5)
+    ]
     key = _best(profile, columns, names.business_id_rank)
     name = _best(profile, worded, names.business_rank)
     if not name or names.business_rank(name) == 1:

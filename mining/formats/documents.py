@@ -103,7 +103,7 @@ def _rows(value: Any, known: Known, outer: Row, depth: int, *, top: bool) -> Ite
     lists: dict[str, list[Any]] = {}
     _flatten(value, "", row, lists, depth)
     inner = [path for path, items in lists.items() if _holds_reviews(path, items, row)]
-    if top and not inner and not any(map(is_text, row)):
+    if top and not inner and not any(is_text(key) for key in row if "." not in key):
         if keyed := _keyed(value, row, lists, known):
             yield from _rows(keyed, known, outer, depth + 1, top=False)
             return

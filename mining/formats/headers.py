@@ -12,11 +12,14 @@ Known = Callable[[str], bool]
 """Whether a cell is a column name that the caller expects."""
 
 HEAD_ROWS = 50
-# Keys that no column has: the cells beyond the header's last, and a row that cannot be parsed.
-SURPLUS = "\0surplus"
-BROKEN = "\0broken"
+# Keys that no column has. They mark rows that must not be taken at face value.
+SURPLUS = "\0cells beyond the header's last"
+BROKEN = "\0not parsed"
+TOTALS = "\0totals"
+MARKS = frozenset({SURPLUS, BROKEN, TOTALS})
 
 _FIGURE = re.compile(r"[\d\s.,:/+-]+")
+_TOTAL = re.compile(r"\s*((grand |sub)?totals?|sum|summe|gesamt):?\s*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,9 @@ def find_header(head: Sequence[Sequence[str]], known: Known) -> Header:
     ]
     best = scores.index(max(scores))
     # One known word in the middle of the data is somebody's review.
-    if scores[best] > 1 or (scores[best] and (best <= first_full or len(filled[best]) == 1)):
+    above = filled[best - 1] if best else []
+    leads = best <= first_full or (len(filled[best]) == 1 and not any(map(_is_value, above)))
+    if scores[best] > 1 or (scores[best] and leads):
         return Header(_named(head[best]), best + 1, scores[best])
     if any(map(_is_value, filled[first_full])):
         return Header(_named([""] * max(map(len, head))), first_full, 0)
@@ -57,6 +62,12 @@ def name_cells(header: Header, grid: Iterable[list[str]], separator: str) -> Ite
         row = dict(zip(names, cells, strict=False))
         if len(cells) > width and any(map(str.strip, cells[width:])):
             row[SURPLUS] = separator.join(["", *cells[width:]])
+        if (
+            _TOTAL.fullmatch(cells[0])
+            and width > 1
+            and _FIGURE.fullmatch(" ".join(["", *cells[1:]]))
+        ):
+            row[TOTALS] = ""
         yield row
 
 

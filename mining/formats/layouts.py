@@ -52,7 +52,9 @@ def settle(
     if (column := layout.stars_column) and not given.scale:
         known = usual.scale if column == _find(profile, usual.stars_column) else 0
         try:
-            scale = find_scale(column, profile.values[column], usual=known or _site_scale(layout))
+            scale = find_scale(
+                column, profile.values[column], usual=known or _site_scale(profile, layout)
+            )
             layout = replace(layout, scale=scale)
         except Question as question:
             questions.append(question)
@@ -105,8 +107,10 @@ def _is_reviewer(column: str) -> bool:
     return names.is_person(column) and bool(identifies or names.is_person_name(column))
 
 
-def _site_scale(layout: Options) -> int:
-    """Booking scores out of 10, even in an export that holds only its angriest guests."""
+def _site_scale(profile: Profile, layout: Options) -> int:
+    """Google Play and Booking both say `score`, and an export may hold only the lowest."""
+    if "thumbsupcount" in map(names.squash, profile.values):
+        return 5
     sides = [column for column in layout.text_columns if names.is_con(column)]
     booking = any(not names.words(column) & {"cons", "con"} for column in sides)
     return 10 if booking and "score" in names.words(layout.stars_column) else 0

@@ -15,8 +15,8 @@ def _set(text: str) -> frozenset[str]:
 
 # Say nothing about the role: `review_date` is a date, as `content.label` is a content.
 _NEUTRAL = _set(
-    "review reviews the of your our my a im label attributes node data value details info raw full"
-    " original localized display str string en english de du la der"
+    "review reviews the of your our my a im label attributes node data result value details"
+    " info raw full original localized display str string en english de du la der"
 )
 _WRITER = _set("customer guest user client visitor patient reviewer")
 _PERSON = _WRITER | _set(
@@ -65,18 +65,11 @@ _PLACE = _set("location city town site")
 _ID = _set("id uuid guid code number no nr key")
 _PRODUCT_ID = _set("asin sku gmap cid")
 
-_VOCABULARY = sorted(
-    {
-        word
-        for group in (_PERSON, _ASIDE, _BODY, _TITLE, _STARS, _RATING, _SCORE, _DATE, _BUSINESS)
-        for word in group
-        if len(word) > 2
-    }
-    | (_BRANCH | _ADDRESS | _PLACE | _WRITTEN | _TRANSLATED)
-    | _set("review reviews name id unix at display liked disliked positive negative"),
-    key=lambda word: (-len(word), word),
-)
-_WORD = re.compile("|".join(_VOCABULARY))
+_VOCABULARY = (
+    (_PERSON | _ASIDE | _BODY | _TITLE | _TRANSLATED | _PRO | _CON | _STARS | _RATING | _SCORE)
+    | (_DATE | _WRITTEN | _BUSINESS | _BRANCH | _ADDRESS | _PLACE)
+    | _set("review reviews name id unix display")
+) - _set("pro con by ip")
 
 
 def squash(name: str) -> str:
@@ -90,9 +83,19 @@ def words(name: str) -> frozenset[str]:
     plain = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub("[\u0300-\u036f]", "", plain)).lower()
     found: set[str] = set()
     for word in re.findall(r"[^\W\d_]+", plain):
-        parts = _WORD.findall(word)
-        found.update(parts if "".join(parts) == word else [word])
+        found.update(_parts(word) or [word])
     return frozenset(found)
+
+
+@lru_cache(maxsize=8192)
+def _parts(word: str) -> tuple[str, ...]:
+    """A run of known words, split; else nothing."""
+    if word in _VOCABULARY:
+        return (word,)
+    for end in range(min(len(word), 15), 1, -1):
+        if word[:end] in _VOCABULARY and (rest := _parts(word[end:])):
+            return word[:end], *rest
+    return ()
 
 
 def _only(name: str, core: frozenset[str], beside: frozenset[str] = frozenset()) -> bool:
@@ -135,8 +138,8 @@ def is_aside(name: str) -> bool:
 def text_rank(name: str) -> int:
     reviewed = is_review(name) and not words(name) & _set("data info label")
     return _rank(
-        _only(name, _BODY, _WRITER | _set("free open additional general other")),
-        reviewed and words(name) <= _NEUTRAL | _WRITER | _LOOSE_BODY,
+        _only(name, _BODY, _WRITER | _set("free open additional general other"))
+        or (reviewed and words(name) <= _NEUTRAL | _WRITER | _LOOSE_BODY),
         _only(name, _LOOSE_BODY, _WRITER),
         squash(name) in _set("response responses answer openendedresponse surveyresponse"),
     )
@@ -204,6 +207,8 @@ def business_rank(name: str) -> int:
     named = _set("name title nom nombre text")
     if is_review(name) and not words(name) & named - _set("title text"):
         return 0
+    if is_question(name):
+        return int("which" in words(name) and bool(words(name) & (nouns | {"location"})))
     wide = _set("brand chain company seller")
     return _rank(
         _only(name, _BUSINESS - wide, named | nouns | _set("location")) and not words(name) & wide,

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from mining.errors import InputError
 from mining.formats import limits
 from mining.formats.cleaning import is_missing
-from mining.formats.headers import BROKEN, SURPLUS, Row
+from mining.formats.headers import MARKS, Row
 
 DISTINCT = 5000
 SAMPLE_ROWS = 1000
@@ -23,7 +23,7 @@ class Profile:
         while batch := list(islice(rows, SAMPLE_ROWS)):
             tick()
             self.rows += len(batch)
-            batch = [row for row in batch if SURPLUS not in row and BROKEN not in row] or batch
+            batch = [row for row in batch if MARKS.isdisjoint(row)] or batch
             self.sample = self.sample or batch
             for column in dict.fromkeys(chain.from_iterable(batch)):
                 cells = self.values.setdefault(column, Counter())
@@ -31,8 +31,7 @@ class Profile:
                     cells.update([row.get(column, "")[:CELL_CHARACTERS] for row in batch])
             if len(self.values) > limits.COLUMNS:
                 raise InputError(f"The file has more than {limits.COLUMNS:,} columns. Remove some.")
-        self.values.pop(SURPLUS, None)
-        self.values.pop(BROKEN, None)
+        self.values = {name: cells for name, cells in self.values.items() if name not in MARKS}
         for cells in self.values.values():
             for cell in [cell for cell in cells if is_missing(cell)]:
                 del cells[cell]

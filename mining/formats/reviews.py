@@ -15,7 +15,7 @@ from mining.formats import limits, names
 from mining.formats.cleaning import clean_name, clean_text, damage, is_missing, join_text
 from mining.formats.dates import When, parse_date
 from mining.formats.directories import Directory
-from mining.formats.headers import BROKEN, SURPLUS, Row
+from mining.formats.headers import BROKEN, SURPLUS, TOTALS, Row
 from mining.formats.options import Options, Question
 from mining.formats.profiles import Profile
 from mining.formats.stars import parse_rating, to_stars
@@ -43,7 +43,6 @@ RELATIVE_DATE = "without a date: it is relative, so give the export's date"
 NO_BUSINESS = "under the file's name: the row names no business"
 DAMAGED = "with damaged characters"
 
-_TOTAL = re.compile(r"\s*((grand |sub)?totals?|sum|average):?\s*", re.IGNORECASE)
 _UNIT = re.compile(r"\s*([(\[].{0,20}[)\]]|[-:\s]*)\s*")
 
 
@@ -150,12 +149,13 @@ class _RowReader:
         self.default = clean_name(layout.business or reading.table.source.stem) or "Business"
         self.wanted = self.directory.within(layout.categories) if layout.categories else None
         self.businesses: dict[tuple[str, str], tuple[str, str]] = {}
+        self.keys: dict[str, str] = {}
 
     def read(self, row: Row) -> ReadReview | str:
         """The row's review, or the reason to skip it."""
         layout = self.layout
-        if BROKEN in row:
-            return NOT_JSON
+        if BROKEN in row or TOTALS in row:
+            return NOT_JSON if BROKEN in row else NOT_A_REVIEW
         source_id = row.get(layout.business_id_column, "").strip()
         if self.wanted is not None and source_id not in self.wanted:
             return OTHER_CATEGORY
@@ -172,7 +172,7 @@ class _RowReader:
             return TOO_LONG
         stars = to_stars(rating, layout.scale) if rating else None
         when = parse_date(dated, layout.date_order, layout.export_date) if dated else When()
-        if len(text) < 25 and not any(when) and self._is_furniture(row, text):
+        if self.tally.rows == 1 and all(map(_UNIT.fullmatch, row.values())):
             return NOT_A_REVIEW
         cell = row.get(layout.business_column, "")
         business_key, business = self._business(source_id, cell)
@@ -201,20 +201,16 @@ class _RowReader:
             bodies[0] = row[self.translation]
         return join_text(row.get(self.title, ""), bodies, [row.get(c, "") for c in self.sides])
 
-    def _is_furniture(self, row: Row, text: str) -> bool:
-        cells = [cell for cell in row.values() if cell.strip()]
-        if self.tally.rows == 1 and all(map(_UNIT.fullmatch, cells)):
-            return True
-        numbers = all(parse_rating(cell) for cell in cells[1:])
-        counted = cells[0].strip() == text and text.lower() != "average"
-        return bool(_TOTAL.fullmatch(cells[0])) and numbers and (counted or text.isdigit())
-
     def _business(self, source_id: str, cell: str) -> tuple[str, str]:
         if found := self.businesses.get((source_id, cell)):
             return found
         key = clean_name(source_id)
         name = clean_name(cell) or self.directory.name(source_id) or key or self.default
-        found = (key or name.casefold())[:NAME_CHARACTERS], name[:NAME_CHARACTERS]
+        key = (key or name.casefold())[:NAME_CHARACTERS]
+        # Two businesses with one name could not be told apart in a list.
+        if self.keys.setdefault(name, key) != key:
+            name = f"{name} ({key})"
+        found = key, name[:NAME_CHARACTERS]
         self.businesses[source_id, cell] = found
         return found
 
@@ -252,7 +248,8 @@ class _RowReader:
             or ":" in row.get(self.layout.date_column, "")
             or (when.precision == "day" and not when.relative and len(text.split()) > 3)
         )
-        return telling and bool(self.seen.add(_digest("row", *sorted(row.items()))))
+        cells = (row[column].split() for column in sorted(row))
+        return telling and bool(self.seen.add(_digest("row", *cells)))
 
 
 def _digest(*parts: object) -> int:

@@ -18,6 +18,7 @@ from mining.formats.options import Question
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
     "utf-16": "Unicode (UTF-16)",
+    "utf-16-le": "Unicode (UTF-16, no byte order mark)",
     "cp1252": "Western European (Windows)",
     "mac-roman": "Western European (Mac)",
     "cp1250": "Central European",

@@ -6,6 +6,7 @@ from collections import Counter
 from functools import lru_cache
 
 from mining.formats import names
+from mining.formats.cleaning import is_missing
 from mining.formats.options import Question
 
 SCALES = {
@@ -48,7 +49,7 @@ def parse_rating(cell: str) -> tuple[float, float] | None:
         return stars, 5
     if re.fullmatch(r"[★⭐*]+½?[☆]*", glyphs := re.sub(r"[\s\ufe0f]", "", cell)):
         return len(glyphs.rstrip("½☆")) + glyphs.count("½") / 2, 5 if len(glyphs) <= 5 else 0
-    if not (found := _RATING.fullmatch(text)):
+    if is_missing(cell) or not (found := _RATING.fullmatch(text)):
         return None
     value = float(found[1].replace(",", "."))
     if found[2] or found[3]:

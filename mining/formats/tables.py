@@ -13,7 +13,7 @@ from mining.formats.headers import BROKEN, SURPLUS, Known, Row
 from mining.formats.names import squash
 from mining.formats.sources import Source
 
-_JSON = re.compile(r'\s*(//.*\s*)*(\{\s*["}]|\[\s*[\[{"\]])')
+_JSON = re.compile(r'\s*((//|```)[^\n]*\n\s*)?(\{\s*["}]|\[\s*[\[{"\]])')
 
 
 class Table:

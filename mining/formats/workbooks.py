@@ -2,7 +2,9 @@
 
 import io
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -51,7 +53,10 @@ def _sheets(source: Source) -> list[CalamineSheet]:
             )
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-        return [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.height]
+        # OpenDocument is the one format whose merged cells cannot be loaded.
+        merges = b"opendocument.spreadsheet" not in data[:100]
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=merges) for name in names]
+        return [sheet for sheet in sheets if sheet.height]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(
             f"{source.name} is not a readable workbook ({error}). If it is a ZIP archive, unpack "
@@ -60,7 +65,21 @@ def _sheets(source: Source) -> list[CalamineSheet]:
 
 
 def _grid(sheet: CalamineSheet) -> Iterator[list[str]]:
-    return ([_cell(value) for value in row] for row in sheet.iter_rows())
+    """A cell merged down several rows, such as a business's name, holds for each of them."""
+    left = sheet.start[1] if sheet.start else 0
+    merged: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
+    with suppress(CalamineError):
+        for (top, column), (bottom, _) in sheet.merged_cell_ranges:
+            merged[top].append((column - left, bottom))
+    held: dict[int, tuple[str, int]] = {}
+    for number, row in enumerate(sheet.iter_rows()):
+        cells = [_cell(value) for value in row]
+        for column, bottom in merged.pop(number, ()):
+            if 0 <= column < len(cells):
+                held[column] = cells[column], bottom
+        for column, (cell, bottom) in held.items():
+            cells[column] = cell if number <= bottom else cells[column]
+        yield cells
 
 
 def _cell(value: Any) -> str:
