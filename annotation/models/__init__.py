@@ -4,6 +4,7 @@ from annotation.models.judgments import Judgment, Lease
 from annotation.models.labels import Adjudication, Label
 from annotation.models.participants import Batch, Participant
 from annotation.models.quality import Flag, Kappa, StatusChange
+from annotation.models.samples import Sample
 
 __all__ = [
     "Adjudication",
@@ -17,5 +18,6 @@ __all__ = [
     "Label",
     "Lease",
     "Participant",
+    "Sample",
     "StatusChange",
 ]

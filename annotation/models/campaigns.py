@@ -104,6 +104,15 @@ class Campaign(models.Model):
     code_failed_qualification = models.CharField(max_length=40, default=new_code)
     code_no_work = models.CharField(max_length=40, default=new_code)
 
+    consistency_items = models.PositiveIntegerField(
+        default=0, help_text="Items judged twice over, for the split-half check. The paper had 250."
+    )
+
+    reviewed = models.DateTimeField(null=True, blank=True, help_text="When κ was last computed.")
+    reviewed_to = models.BigIntegerField(default=0, help_text="The last judgment that it covered.")
+    stale = models.BooleanField(default=False, help_text="An analyst changed something since.")
+    halted = models.TextField(blank=True, help_text="Why exclusions wait for an analyst.")
+
     creator = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
     )

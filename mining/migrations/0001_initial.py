@@ -91,7 +91,7 @@ class Migration(migrations.Migration):
             name='Job',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(choices=[('import', 'Import'), ('analyse', 'Analysis')], max_length=20)),
+                ('kind', models.CharField(choices=[('import', 'Import'), ('analyse', 'Analysis'), ('sample', 'Sampling')], max_length=20)),
                 ('params', models.JSONField(blank=True, default=dict)),
                 ('in_command', models.BooleanField(default=False, help_text='A command runs it in its own process, so no worker can.')),
                 ('status', models.CharField(choices=[('queued', 'Queued'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed'), ('cancelled', 'Cancelled')], db_index=True, default='queued', max_length=10)),

@@ -13,6 +13,7 @@ class Job(models.Model):
     class Kind(models.TextChoices):
         IMPORT = "import"
         ANALYSE = "analyse", "Analysis"
+        SAMPLE = "sample", "Sampling"
 
     class Status(models.TextChoices):
         QUEUED = "queued"

@@ -31,7 +31,7 @@ Handler = Callable[[Domain, dict[str, Any], Progress], dict[str, Any]]
 Status = Job.Status
 
 # Work with models has the `gpu` queue, also without a GPU, so that imports never wait behind it.
-QUEUES: dict[str, str] = {Job.Kind.IMPORT: "default", Job.Kind.ANALYSE: "gpu"}
+QUEUES: dict[str, str] = dict.fromkeys(Job.Kind, "gpu") | {Job.Kind.IMPORT: "default"}
 BEAT_SECONDS = 0.5
 LOST_AFTER = timedelta(seconds=30)
 MAX_ATTEMPTS = 3

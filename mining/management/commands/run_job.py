@@ -3,7 +3,7 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from django.utils.module_loading import import_string
+from django.utils.module_loading import autodiscover_modules, import_string
 
 from mining.errors import InputError
 from mining.management import base
@@ -29,6 +29,8 @@ class Command(base.Command):
 
         def work(domain: Domain, params: dict[str, Any], progress: Progress) -> dict[str, Any]:
             # Loading the model libraries is slow, so the heartbeat must be going by then.
+            # Other apps add their kinds to HANDLERS in their own `tasks`.
+            autodiscover_modules("tasks")
             handler: jobs.Handler = import_string(HANDLERS[job.kind])
             return handler(domain, params, progress)
 
