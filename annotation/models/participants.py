@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from annotation.models.campaigns import new_key
+from annotation.models.campaigns import Campaign, new_key
 
 
 def new_pseudonym() -> str:
@@ -27,6 +27,8 @@ class Participant(models.Model):
         EXCLUDED = "excluded"
         WITHDRAWN = "withdrawn"
 
+    PLATFORMS = (Source.PROLIFIC, Source.PLATFORM)
+
     campaign = models.ForeignKey(
         "Campaign", models.CASCADE, related_name="participants", db_index=False
     )
@@ -44,7 +46,7 @@ class Participant(models.Model):
     )
     qualified = models.BooleanField(null=True, blank=True, help_text="Unknown until decided.")
     qualification_tries = models.JSONField(
-        default=list, blank=True, help_text="For each try, the answers given by item id."
+        default=list, blank=True, help_text="For each try: its batch, and answers by item id."
     )
     joined = models.DateTimeField(auto_now_add=True)
 
@@ -71,6 +73,18 @@ class Batch(models.Model):
         FAILED_QUALIFICATION = "failed_qualification"
         NO_WORK = "no_work"
 
+    class Reason(models.TextChoices):
+        """Why there is no next item, in the words that the annotator reads."""
+
+        DONE = "done", "You have finished this batch."
+        FINISHED = "finished", "There are no more items for you to judge."
+        TAKEN = "taken", "All remaining items are taken by other people just now."
+        PAUSED = "paused", "This task is not running at the moment."
+        STOPPED = "stopped", "We have no further items for you in this task."
+        UNTRUSTED = "untrusted", "This task is only for people who did well in an earlier one."
+        DECLINED = "declined", "You chose not to take part."
+        FAILED = "failed", "Your practice answers were too far from the guidelines for this task."
+
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="batches")
     key = models.CharField(
         max_length=32, unique=True, default=new_key, help_text="The secret that opens it."
@@ -86,6 +100,7 @@ class Batch(models.Model):
         null=True, blank=True, db_index=True, help_text="When its leases lapse, if it holds any."
     )
     exit = models.CharField(max_length=20, choices=Exit, blank=True)
+    reason = models.CharField(max_length=10, choices=Reason, blank=True)
     started = models.DateTimeField(default=timezone.now, db_index=True)
     ended = models.DateTimeField(null=True, blank=True)
 
@@ -94,3 +109,15 @@ class Batch(models.Model):
 
     def __str__(self) -> str:
         return f"Batch {self.pk}"
+
+    @property
+    def campaign(self) -> Campaign:
+        return self.participant.campaign
+
+    @property
+    def paid(self) -> bool:
+        """Whether they are on the clock: never kept waiting, and sent off with a code."""
+        source = self.participant.source
+        if source == Participant.Source.INVITED:
+            return self.campaign.hourly_rate > 0
+        return source in Participant.PLATFORMS

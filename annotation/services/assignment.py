@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F, QuerySet
 
 from annotation.models import Campaign, Item, Judgment, Lease, Participant
@@ -14,12 +14,14 @@ ITEMS_AT_ONCE = 500
 
 
 @contextmanager
-def locked(campaign_id: int) -> Iterator[None]:
+def locked(campaign_id: int) -> Iterator[Campaign]:
     """A transaction in which nobody else hands out or counts this campaign's work."""
+    # SQLite has no row locks: there, a transaction takes the one write lock as it begins.
+    query = "SELECT * FROM annotation_campaign WHERE id = %s"
+    if connection.vendor == "postgresql":
+        query += " FOR NO KEY UPDATE"
     with transaction.atomic():
-        # SQLite ignores the row lock: there, a transaction takes the one write lock as it begins.
-        Campaign.objects.select_for_update(no_key=True).values("pk").get(pk=campaign_id)
-        yield
+        yield Campaign.objects.raw(query, [campaign_id])[0]
 
 
 def recount(campaign: Campaign, item_ids: Iterable[int] | None = None) -> None:

@@ -1,0 +1,104 @@
+"""Opening a batch by its key, where it stands, and ending it."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from typing import Any, TypeVar
+
+from django.db import connection
+from django.db.models import Model
+from django.http import Http404
+from django.utils import timezone
+
+from annotation.models import Batch, Campaign, Participant
+from annotation.services.assignment import locked, release
+
+M = TypeVar("M", bound=Model)
+
+# Threads that wait for SQLite's lock sleep ever longer between tries. Here they wake at once.
+TURN = threading.Lock()
+
+
+class Stage(StrEnum):
+    CONSENT = "consent"
+    GUIDELINES = "guidelines"
+    QUALIFICATION = "qualification"
+    WORKING = "working"
+    WAITING = "waiting"
+    ENDED = "ended"
+
+
+def sql(statement: str, *values: Any) -> list[tuple[Any, ...]]:
+    """For what runs at every answer, where the ORM spends ten times as long as the database."""
+    with connection.cursor() as cursor:
+        cursor.execute(statement, values)
+        return cursor.fetchall() if cursor.description else []
+
+
+@contextmanager
+def opened(key: str) -> Iterator[Batch]:
+    """The batch with its participant and campaign, all read under the campaign's lock."""
+    with TURN:
+        found = "\0" not in key and sql(
+            """SELECT p.campaign_id, b.id FROM annotation_batch b
+            JOIN annotation_participant p ON p.id = b.participant_id WHERE b.key = %s""",
+            key,
+        )
+        if not found:
+            raise Http404("There is no such batch.")
+        campaign_id, batch_id = found[0]
+        with locked(campaign_id) as campaign:
+            batch = _fetch(Batch, batch_id)
+            batch.participant = participant = _fetch(Participant, batch.participant_id)
+            participant.campaign = campaign
+            colleague = participant.source == Participant.Source.COLLEAGUE
+            if colleague and not (participant.user and participant.user.is_active):
+                raise Http404("There is no such batch.")
+            yield batch
+
+
+def stage(batch: Batch) -> Stage:
+    if batch.exit:
+        return Stage.ENDED
+    if batch.consent_id is None:
+        return Stage.CONSENT
+    if not batch.briefed:
+        return Stage.GUIDELINES
+    return Stage.WORKING if batch.participant.qualified else Stage.QUALIFICATION
+
+
+def obstacle(batch: Batch) -> Batch.Reason | None:
+    """What keeps them from work, whichever items are left."""
+    if batch.done >= batch.size:
+        return Batch.Reason.DONE
+    if batch.participant.qualified is False:
+        return Batch.Reason.FAILED
+    if batch.participant.status != Participant.Status.INCLUDED:
+        return Batch.Reason.STOPPED
+    if batch.campaign.state == Campaign.State.CLOSED:
+        return Batch.Reason.FINISHED
+    return None if batch.campaign.state == Campaign.State.RUNNING else Batch.Reason.PAUSED
+
+
+def halt(batch: Batch, reason: Batch.Reason) -> None:
+    """End the batch, unless the reason may pass and waiting costs them nothing."""
+    if reason in {Batch.Reason.TAKEN, Batch.Reason.PAUSED} and not batch.paid:
+        return
+    # Whoever did any work leaves as completed, and so is paid, whatever cut it short.
+    batch.exit = {
+        Batch.Reason.DECLINED: Batch.Exit.NO_CONSENT,
+        Batch.Reason.FAILED: Batch.Exit.FAILED_QUALIFICATION,
+    }.get(reason, Batch.Exit.COMPLETED if batch.done else Batch.Exit.NO_WORK)
+    batch.reason, batch.ended, batch.expires = reason, timezone.now(), None
+    batch.save(update_fields=("exit", "reason", "ended", "expires"))
+    release(batch.leases.all())
+
+
+def completion_code(batch: Batch) -> str | None:
+    return getattr(batch.campaign, f"code_{batch.exit}") if batch.exit and batch.paid else None
+
+
+def _fetch(model: type[M], pk: int) -> M:
+    query = f"SELECT * FROM {model._meta.db_table} WHERE id = %s"  # noqa: S608
+    return model._default_manager.raw(query, [pk])[0]

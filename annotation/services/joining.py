@@ -1,0 +1,106 @@
+"""From a link to the first item: a batch, consent and the guidelines."""
+
+import re
+from datetime import timedelta
+
+from django.db.models import Q, QuerySet, Sum
+from django.utils import timezone
+
+from annotation.models import Batch, Campaign, Participant
+from annotation.services import leasing, qualification
+from annotation.services.assignment import locked
+from annotation.services.batches import Stage, halt, obstacle, stage
+from annotation.services.materials import current_consent
+from annotation.services.trust import is_trusted
+from mining.errors import InputError
+
+ID = re.compile(r"[\w.@:+=-]{1,200}")
+MAX_JOINS_A_MINUTE = 600
+
+
+def join(
+    campaign: Campaign, source: str, external_id: str, session_id: str = "", study_id: str = ""
+) -> Batch:
+    """Resume this person's batch, or start one.
+
+    A platform's participant id is no secret, so there only the session id finds a batch again.
+    """
+    if not all(map(ID.fullmatch, [external_id, *filter(None, (session_id, study_id))])):
+        raise InputError("The ids in this link are not filled in. Open it from your platform.")
+    on_platform = source in Participant.PLATFORMS
+    if on_platform and not session_id:
+        raise InputError("This link lacks its session id. Open it from your platform.")
+    with locked(campaign.pk) as campaign:
+        colleague = source == Participant.Source.COLLEAGUE
+        participant, _ = campaign.participants.get_or_create(
+            source=source,
+            external_id=external_id,
+            defaults={"user_id": int(external_id) if colleague else None},
+        )
+        batches = participant.batches.order_by("pk")
+        resumable = (
+            batches.filter(session_id=session_id) if on_platform else batches.filter(exit="")
+        )
+        return resumable.last() or _start(participant, session_id, study_id)
+
+
+def _start(participant: Participant, session_id: str, study_id: str) -> Batch:
+    campaign = participant.campaign
+    minute_ago = timezone.now() - timedelta(minutes=1)
+    recent = Batch.objects.filter(participant__campaign=campaign, started__gt=minute_ago)
+    if recent.count() >= MAX_JOINS_A_MINUTE:
+        raise InputError("Too many people are joining at once. Try again in a minute.")
+    batch = Batch(
+        participant=participant, session_id=session_id, study_id=study_id, size=campaign.batch_size
+    )
+    if participant.source not in Participant.PLATFORMS and (last := participant.batches.last()):
+        batch.briefed = last.briefed
+        if last.consent == current_consent(campaign):
+            batch.consent, batch.consented = last.consent, last.consented
+    batch.save()
+    if campaign.trusted_only and not is_trusted(participant):
+        halt(batch, Batch.Reason.UNTRUSTED)
+    elif reason := obstacle(batch) or leasing.shortage(batch):
+        halt(batch, reason)
+    return batch
+
+
+def consent(batch: Batch, version: str, *, agreed: bool) -> None:
+    """Record the version that they read, which an edit may since have superseded."""
+    if stage(batch) != Stage.CONSENT:
+        return
+    if not agreed:
+        halt(batch, Batch.Reason.DECLINED)
+        return
+    batch.consent = next(
+        (c for c in batch.campaign.consents.all() if str(c.version) == version), None
+    )
+    batch.consented = timezone.now() if batch.consent else None
+    batch.save(update_fields=("consent", "consented"))
+
+
+def read_guidelines(batch: Batch) -> None:
+    if stage(batch) == Stage.GUIDELINES:
+        batch.briefed = True
+        batch.save(update_fields=("briefed",))
+
+
+def settle(batch: Batch) -> Stage:
+    """The stage to show. Nobody is led through the preliminaries of work that they cannot have."""
+    if stage(batch) == Stage.QUALIFICATION:
+        qualification.waive_if_empty(batch.participant)
+    if stage(batch) not in {Stage.WORKING, Stage.ENDED} and (reason := obstacle(batch)):
+        halt(batch, reason)
+    return stage(batch)
+
+
+def offered_to(user_id: int) -> QuerySet[Campaign]:
+    """The campaigns that a colleague may work in, each with their `answered` count."""
+    own = Q(participants__user=user_id)
+    joined = Participant.objects.filter(user=user_id).values("campaign")
+    return (
+        Campaign.objects.filter(Q(open_to_colleagues=True) | Q(pk__in=joined))
+        .filter(state__in=(Campaign.State.RUNNING, Campaign.State.PAUSED))
+        .annotate(answered=Sum("participants__batches__done", filter=own, default=0))
+        .order_by("-pk")
+    )
