@@ -22,9 +22,8 @@ class Polarity(IntEnum):
 OPINIONS = (Polarity.POSITIVE, Polarity.NEGATIVE)
 
 
-def of_stars(stars: NDArray[np.floating]) -> NDArray[np.int8]:
-    """Polarity of each review. NaN, for a review without stars, is neutral."""
-    return (stars > POSITIVE_ABOVE_STARS).astype(np.int8) - (stars < NEGATIVE_BELOW_STARS)
+def of_stars(stars: float) -> Polarity:
+    return Polarity((stars > POSITIVE_ABOVE_STARS) - (stars < NEGATIVE_BELOW_STARS))
 
 
 def of_scores(scores: NDArray[np.floating], threshold: float) -> NDArray[np.int8]:

@@ -1,0 +1,52 @@
+"""The settings of key point mining. Score thresholds are not here: they belong to their models."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Preset:
+    seed: int = 0
+
+    # Which reviews are sampled. Every review is matched and counted, whatever these say.
+    reviews_per_polarity: int = 12_000
+    max_review_sentences: int | None = None
+    min_business_reviews: int = 1
+    business_share: float = 1.0
+
+    # Which of their sentences vote.
+    min_sentence_tokens: int = 3
+    max_sentence_tokens: int = 36
+    min_sentence_characters: int = 10
+    sentence_share: float = 1.0
+    """The share with the highest argument quality."""
+
+    # Which sentences may become key points.
+    max_candidate_tokens: int = 8
+    few_candidates: int = 100
+    max_candidate_tokens_if_few: int = 12
+    candidates_per_root: float | None = None
+    """Keep only this many times the square root of the number of sentences."""
+
+    # Which candidates do.
+    mined: int = 70
+    kept: int = 30
+    min_businesses: int = 5
+    """Scaled down for small samples; see `selection.required_support`."""
+    reword: bool = True
+    """Name each key point by its most typical paraphrase, not by the one with most votes."""
+
+
+PRESETS = {
+    "default": Preset(),
+    "paper": Preset(
+        max_review_sentences=15,
+        min_business_reviews=50,
+        business_share=0.25,
+        sentence_share=0.25,
+        max_candidate_tokens=5,
+        few_candidates=0,
+        candidates_per_root=1.5,
+        min_businesses=1,
+        reword=False,
+    ),
+}
