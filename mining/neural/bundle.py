@@ -1,0 +1,76 @@
+"""An encoder, the heads that were fitted on it and their thresholds, ready to run."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load
+
+from mining.kpa import polarity
+from mining.kpa.matching import Encoded, Matcher, Scores
+from mining.neural import heads
+from mining.neural.encoder import BACKEND, Checkpoint, Encoder
+
+HEADS = ("sentiment", "argument_quality", "key_point_quality", "match")
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    sentiment: float
+    argument_quality: float
+    key_point_quality: float
+    match: float
+
+
+class Models:
+    def __init__(self, manifest: Mapping[str, Any], weights: bytes) -> None:
+        self._weights = {name: array.astype(np.float32) for name, array in load(weights).items()}
+        self._checkpoint = Checkpoint(**manifest["checkpoint"])
+        self._adapter = heads.section(self._weights, "adapter")
+        identity = encoder_identity(self._checkpoint, self._adapter)
+        if strangers := [name for name in HEADS if manifest["heads"][name]["encoder"] != identity]:
+            raise ValueError(f"These heads were fitted on another encoder: {', '.join(strangers)}.")
+        self.width = self._weights["sentiment.weight"].shape[1]
+        self.cache_key = sha256(f"{identity} {BACKEND} float16".encode()).hexdigest()[:32]
+        self.thresholds = Thresholds(
+            **{name: manifest["heads"][name]["threshold"] for name in HEADS}
+        )
+        self.matcher: Matcher = heads.TwoTowerMatcher(
+            heads.section(self._weights, "match"), self.thresholds.match
+        )
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        return Encoder(self._checkpoint, self._adapter)
+
+    def encode(self, texts: Sequence[str]) -> Encoded:
+        """Encode each distinct text once, without the stored cache."""
+        rows = {text: row for row, text in enumerate(dict.fromkeys(texts))}
+        return Encoded(list(texts), self.encoder.encode(list(rows))[[rows[text] for text in texts]])
+
+    def sentiment(self, sentences: Encoded) -> Scores:
+        """The probabilities of positive and of negative, as two columns."""
+        return heads.probabilities(self._weights, "sentiment", sentences.vectors)[:, :2]
+
+    def polarity(self, sentences: Encoded) -> NDArray[np.int8]:
+        return polarity.of_scores(self.sentiment(sentences), self.thresholds.sentiment)
+
+    def key_point_quality(self, sentences: Encoded) -> Scores:
+        """The probability of meeting all four of the paper's criteria."""
+        return heads.probabilities(self._weights, "key_point_quality", sentences.vectors)[:, 0]
+
+    def argument_quality(self, sentences: Encoded) -> Scores:
+        return heads.linear(self._weights, "argument_quality", sentences.vectors)[:, 0].clip(0, 1)
+
+
+def encoder_identity(checkpoint: Checkpoint, adapter: heads.Weights) -> str:
+    """Changes whenever the checkpoint or the adapter does."""
+    state = sha256(json.dumps(vars(checkpoint), sort_keys=True).encode())
+    for name in sorted(adapter):
+        state.update(name.encode() + adapter[name].astype("<f2").tobytes())
+    return state.hexdigest()[:32]
