@@ -1,0 +1,45 @@
+"""Reading a file of key points that the user wrote."""
+
+from pathlib import Path
+
+from mining.errors import InputError
+from mining.formats.exports import unguarded
+from mining.formats.tables import read_table
+from mining.kpa.candidates import normalised
+from mining.kpa.polarity import OPINIONS
+
+MAX_KEY_POINTS = 1000
+MAX_CHARACTERS = 300
+
+_POLARITIES = {
+    spelling: polarity.word
+    for polarity, sign in zip(OPINIONS, "+-", strict=True)
+    for spelling in (polarity.word, polarity.word[:3], sign, f"{sign}1", str(polarity.value))
+}
+
+
+def read_key_points(path: Path) -> list[tuple[str, str]]:
+    """The distinct (text, polarity) pairs of a table with the columns key_point and polarity."""
+    _, rows = read_table(path, ("key_point", "polarity"))
+    found: dict[str, tuple[str, str]] = {}
+    for row in rows:
+        text = " ".join(unguarded(row["key_point"]).split())
+        polarity = _POLARITIES.get(row["polarity"].strip().lower())
+        if not normalised(text):
+            raise InputError(f"A row with the polarity “{row['polarity'][:20]}” has no key point.")
+        if len(text) > MAX_CHARACTERS:
+            raise InputError(
+                f"“{text[:40]}…” is longer than {MAX_CHARACTERS} characters. Shorten it."
+            )
+        if polarity is None:
+            raise InputError(
+                f"“{text}” has the polarity “{row['polarity'][:20]}”. Write positive or negative: "
+                "neutral sentences are not matched."
+            )
+        if found.setdefault(normalised(text), (text, polarity))[1] != polarity:
+            raise InputError(f"“{text}” is listed as both positive and negative. Keep one.")
+        if len(found) > MAX_KEY_POINTS:
+            raise InputError(f"The file has more than {MAX_KEY_POINTS:,} key points.")
+    if not found:
+        raise InputError("The file has no key points below its header.")
+    return list(found.values())

@@ -1,0 +1,100 @@
+"""Collective key point mining over a domain's reviews (paper section 6)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from mining.errors import InputError
+from mining.kpa import candidates, sampling, selection
+from mining.kpa.candidates import Pool
+from mining.kpa.polarity import NEGATIVE_BELOW_STARS, OPINIONS, POSITIVE_ABOVE_STARS, Polarity
+from mining.kpa.presets import Preset
+from mining.kpa.sampling import ReviewFacts
+from mining.neural.bundle import Models
+from mining.progress import Progress
+from mining.services import sentences
+from mining.services.vectors import VectorCache
+
+# Below this many reviews of a polarity, readers are told that its key points rest on little.
+FEW_REVIEWS = 20
+
+_STARS = {
+    Polarity.POSITIVE: f"above {POSITIVE_ABOVE_STARS:g} stars",
+    Polarity.NEGATIVE: f"below {NEGATIVE_BELOW_STARS:g} stars",
+}
+_GIVE_THEM = "Import more reviews, or give key points of your own in a CSV file."
+
+
+@dataclass
+class Mined:
+    key_points: list[tuple[str, str]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def eligible(reviews: Sequence[ReviewFacts], preset: Preset) -> list[ReviewFacts]:
+    if found := sampling.eligible(reviews, preset):
+        return found
+    raise InputError(
+        f"No review passes this preset's filters. It mines from {preset.business_share:.0%} of the "
+        f"businesses that have {preset.min_business_reviews} or more reviews of up to "
+        f"{preset.max_review_sentences} sentences. Use the default preset, or import more businesses."
+    )
+
+
+def mine(
+    reviews: Sequence[ReviewFacts],
+    models: Models,
+    cache: VectorCache,
+    preset: Preset,
+    progress: Progress,
+) -> Mined:
+    """Key points of both polarities from eligible, encoded reviews, and notes on what is missing."""
+    mined = Mined()
+    for polarity in OPINIONS:
+        word = polarity.word
+        sample = sampling.sample(reviews, polarity, preset)
+        if not sample:
+            mined.notes.append(
+                f"There are no {word} key points: they are mined from reviews {_STARS[polarity]}, "
+                f"and there are none. {_GIVE_THEM}"
+            )
+            continue
+        pool = candidates.voters(_pool(sample, polarity, models, cache, progress), preset)
+        progress(f"Choosing {word} key points")
+        thresholds = models.thresholds
+        chosen = candidates.choose(
+            pool, preset, thresholds.argument_quality, thresholds.key_point_quality
+        )
+        found = selection.select(pool, chosen, models.matcher, preset)
+        mined.key_points += [(" ".join(text.split()), word) for text in found]
+        basis = "1 review" if len(sample) == 1 else f"{len(sample):,} reviews"
+        if not found:
+            mined.notes.append(
+                f"There are no {word} key points: in the {basis} that they could come from, no short "
+                f"{word} sentence makes one clear point often enough. {_GIVE_THEM}"
+            )
+        elif len(sample) < FEW_REVIEWS:
+            mined.notes.append(
+                f"The {word} key points come from only {basis}, so some may be missing."
+            )
+    return mined
+
+
+def _pool(
+    sample: Sequence[ReviewFacts],
+    polarity: Polarity,
+    models: Models,
+    cache: VectorCache,
+    progress: Progress,
+) -> Pool:
+    parts = []
+    for batch in sentences.batches(sample, f"Finding {polarity.word} sentences", progress):
+        encoded = cache.get(batch.texts, batch.digests)
+        rows = np.flatnonzero(models.polarity(encoded) == polarity)
+        encoded = encoded.take(rows)
+        owners = np.array([(review.id, review.business_id) for review in batch.reviews])
+        reviews, businesses = owners[batch.owners[rows]].T
+        qualities = models.argument_quality(encoded), models.key_point_quality(encoded)
+        parts.append(Pool(encoded, batch.tokens[rows], reviews, businesses, *qualities))
+    return Pool.joined(parts)
