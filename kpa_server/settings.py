@@ -88,13 +88,16 @@ DATABASES = {
     if DATABASE_URL
     else {"ENGINE": SQLITE, "NAME": DATA_DIR / data_dir.DATABASE}
 }
+# Opening a connection takes longer than storing an answer.
+DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"]["ENGINE"] == SQLITE:
     DATABASES["default"]["OPTIONS"] = {
         # A transaction that reads and then writes fails at once if another wrote meanwhile.
         # One that takes the write lock as it begins waits its turn instead.
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-65536",
+        # FULL puts each commit on disk before it returns, whatever this SQLite's default.
+        "init_command": "PRAGMA journal_mode=WAL;PRAGMA synchronous=FULL;PRAGMA cache_size=-65536",
     }
 
 # Files. No URL leads to MEDIA_ROOT.
@@ -188,6 +191,15 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_REDIRECT_STDOUTS = False
+
+CACHES = {
+    "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
+    # How the interactive worker hands previews to the web server.
+    "answers": {
+        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+        "LOCATION": DATA_DIR / "answers",
+    },
+}
 
 LOGGING = {
     "version": 1,

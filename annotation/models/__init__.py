@@ -1,3 +1,4 @@
+from annotation.models.analyst_labels import Verdict
 from annotation.models.campaigns import Campaign, Consent
 from annotation.models.items import Item
 from annotation.models.judgments import Judgment, Lease
@@ -20,4 +21,5 @@ __all__ = [
     "Participant",
     "Sample",
     "StatusChange",
+    "Verdict",
 ]

@@ -4,6 +4,7 @@ from mining.models.domains import Business, Domain
 from mining.models.imports import Holding, Import, Upload
 from mining.models.jobs import Job
 from mining.models.key_points import KeyPoint, KeyPointSet, SetEntry, Wording
+from mining.models.overrides import Override
 from mining.models.reviews import Review, Sentence
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "KeyPoint",
     "KeyPointSet",
     "Match",
+    "Override",
     "Review",
     "Salience",
     "Sentence",

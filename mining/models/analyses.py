@@ -4,7 +4,7 @@ from mining.models.key_points import POLARITY_CHOICES
 
 
 class Analysis(models.Model):
-    """A domain's reviews matched to one key point set. It never changes once finished."""
+    """A domain's reviews matched to one key point set. Once finished, only overrides change it."""
 
     domain = models.ForeignKey("Domain", models.CASCADE, related_name="analyses")
     key_point_set = models.ForeignKey("KeyPointSet", models.CASCADE, related_name="analyses")
@@ -19,6 +19,9 @@ class Analysis(models.Model):
         default=0, help_text="Key points matched per review, averaged over businesses."
     )
     notes = models.JSONField(default=list, blank=True, help_text="What is missing, and why.")
+    opinions = models.CharField(
+        max_length=100, blank=True, help_text="The folder of arrays that previews are made from."
+    )
     started = models.DateTimeField(help_text="Reviews that changed after this are not in it.")
     finished = models.DateTimeField(null=True, blank=True)
 
@@ -83,6 +86,17 @@ class AnalysedReview(models.Model):
         return str(self.review)
 
 
+class MatchQuerySet(models.QuerySet["Match"]):
+    def by_model(self) -> "MatchQuerySet":
+        """The model's own matches, each with its `predicted` wording id, whatever analysts said."""
+        predicted = models.Case(
+            models.When(overridden=True, then="model_wording"),
+            default="wording",
+            output_field=models.BigIntegerField(),
+        )
+        return self.annotate(predicted=predicted).filter(predicted__isnull=False)
+
+
 class Match(models.Model):
     """A sentence with an opinion, and its best key point, or none if none reached the threshold.
 
@@ -95,6 +109,22 @@ class Match(models.Model):
     polarity = models.CharField(max_length=8, choices=POLARITY_CHOICES)
     wording = models.ForeignKey("Wording", models.CASCADE, null=True, related_name="+")
     score = models.FloatField(help_text="Of the best key point, matched or not.")
+    overridden = models.BooleanField(
+        db_default=False, help_text="An analyst, not the model, decided `wording`."
+    )
+    # Unconstrained, so that a column which is nearly always empty needs no index.
+    model_wording = models.ForeignKey(
+        "Wording",
+        models.DO_NOTHING,
+        null=True,
+        blank=True,
+        related_name="+",
+        db_index=False,
+        db_constraint=False,
+        help_text="The model's choice, where it is overridden.",
+    )
+
+    objects = MatchQuerySet.as_manager()
 
     class Meta:
         verbose_name_plural = "matches"

@@ -31,6 +31,7 @@ class KeyPointSet(models.Model):
     class Source(models.TextChoices):
         MINED = "mined"
         GIVEN = "given"
+        CURATED = "curated"
 
     domain = models.ForeignKey("Domain", models.CASCADE, related_name="key_point_sets")
     version = models.PositiveIntegerField()
@@ -46,11 +47,19 @@ class KeyPointSet(models.Model):
     def __str__(self) -> str:
         return f"{self.domain} v{self.version}"
 
+    @property
+    def approved(self) -> bool:
+        """The editor freezes a draft only once it has passed review."""
+        return self.source == self.Source.CURATED
+
 
 class SetEntry(models.Model):
     key_point_set = models.ForeignKey(KeyPointSet, models.CASCADE, related_name="entries")
     wording = models.ForeignKey(Wording, models.CASCADE, related_name="entries")
     position = models.PositiveIntegerField()
+    merged = models.JSONField(
+        default=list, blank=True, help_text="Ids of all the key points ever merged into this one."
+    )
 
     class Meta:
         ordering = ("position",)

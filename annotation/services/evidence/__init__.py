@@ -1,0 +1,53 @@
+"""What the real matcher says of any list of key points, for the editor.
+
+Each call asks the `interactive` worker and waits, so make it outside a transaction, after the edit
+is saved, and from a request of its own. Counts are exact, never sampled, and overrides are in them.
+Answers are cached. Each call may raise `Unavailable`, whose message is for the user: show it, and
+let the editing go on. Tests take the fixture `matched` from tests/matched.py, a really analysed
+domain whose questions are answered in the test's own process.
+
+The rest of what the editor needs:
+
+- `mining.services.key_points`: `points(set)` to start a draft (keep each one's `merged`),
+  `freeze(domain, points)` for an approved one, `publish(set, user)` to publish or roll back, and
+  `offered(domain)` for the set that a re-mine has left to be compared with `differences`.
+- `mining.services.overrides`: `mark(domain, sentence_id, key_point_id, correct, user, text)` and
+  `undo(domain, override_id)`, also at `POST domains/<slug>/overrides/` and `DELETE .../<id>/`.
+- `annotation.services.analyst_labels`: `record_approval` and `withdraw`. Drop reasons are
+  `Verdict.Reason`.
+"""
+
+from collections.abc import Sequence
+from typing import cast
+
+from annotation.services.evidence.answers import Difference, Effect, Evidence, Proposals
+from annotation.services.evidence.asking import Unavailable, ask
+from mining.models import Domain
+from mining.services.key_points import Point
+
+__all__ = ["Point", "Unavailable", "differences", "effect", "evidence", "proposals"]
+
+
+def evidence(domain: Domain, points: Sequence[Point]) -> Evidence:
+    """Each key point's share, spread and matches, and the coverage, were these published."""
+    return cast("Evidence", ask("evidence", domain, points))
+
+
+def effect(domain: Domain, before: Sequence[Point], after: Sequence[Point]) -> Effect:
+    """What an edit, or any number of them, changes. It includes the evidence for `after`."""
+    return cast("Effect", ask("effect", domain, before, after))
+
+
+def proposals(domain: Domain, points: Sequence[Point], dropped: Sequence[Point] = ()) -> Proposals:
+    """The work that is left. Nothing like a `dropped` key point is proposed as an addition."""
+    return cast("Proposals", ask("proposals", domain, points, dropped))
+
+
+def differences(
+    domain: Domain, mined: Sequence[Point], curated: Sequence[Point], retired: Sequence[Point]
+) -> list[Difference]:
+    """Each of `mined`, against the curated key points and all wordings dropped or replaced.
+
+    A retired wording counts as present if its id is, or was merged into, one of `curated`.
+    """
+    return cast("list[Difference]", ask("differences", domain, mined, curated, retired))

@@ -1,0 +1,80 @@
+"""Putting a question to the `interactive` worker, and waiting for its answer.
+
+The answer comes back through a file cache, not the database, whose one write lock a long job may
+be holding. Its key covers all that it depends on, so a question asked again needs no worker.
+"""
+
+import json
+import time
+from collections.abc import Sequence
+from hashlib import sha256
+
+from celery import current_app
+from django.core.cache import caches
+from django.db.models import Count, Max
+from kombu.exceptions import OperationalError as BrokerError
+
+from annotation.services import labels
+from mining.errors import InputError
+from mining.models import Domain
+from mining.services.key_points import Point
+
+QUEUE = "interactive"
+ALIVE = "worker-alive"
+MAX_POINTS = 2000
+POLL_SECONDS = 0.01
+# How long to wait for a worker that may be starting, and for one that is known to run.
+START_SECONDS = 10.0
+ANSWER_SECONDS = 60.0
+
+_NO_WORKER = (
+    "Previews need the interactive worker, which is not running. Start kpa with `kpa serve`, or "
+    "start a worker on the queue “interactive”. Your edits are saved all the same."
+)
+
+
+class Unavailable(InputError):  # noqa: N818
+    """There is no answer now. The message says why, and what to do."""
+
+
+def ask(question: str, domain: Domain, *lists: Sequence[Point]) -> object:
+    if domain.analysis is None or not domain.analysis.opinions:
+        raise Unavailable("There is no evidence until this domain's reviews have been analysed.")
+    if max(map(len, lists)) > MAX_POINTS:
+        raise Unavailable(f"Previews take at most {MAX_POINTS:,} key points.")
+    state = [
+        domain.analysis.opinions,
+        domain.reviews_changed,
+        domain.overrides.aggregate(Count("pk"), Max("pk"), Max("undone")),
+        list(labels.faulty_wordings(domain)) if question == "proposals" else None,
+    ]
+    key = sha256(json.dumps([question, lists, state], default=str).encode()).hexdigest()
+    answer = caches["answers"].get(key)
+    if answer is None:
+        send(key, question, domain.analysis.pk, lists)
+        answer = _awaited(key)
+    if isinstance(answer, Unavailable):
+        caches["answers"].delete(key)
+        raise answer
+    return answer
+
+
+def send(*arguments: object) -> None:
+    try:
+        current_app.send_task(
+            "annotation.tasks.answer", arguments, queue=QUEUE, expires=ANSWER_SECONDS, retry=False
+        )
+    except BrokerError as error:
+        raise Unavailable(f"Previews cannot reach the broker: {error}") from error
+
+
+def _awaited(key: str) -> object:
+    began = time.monotonic()
+    while (answer := caches["answers"].get(key)) is None:
+        waited = time.monotonic() - began
+        if waited > START_SECONDS and ALIVE not in caches["answers"]:
+            raise Unavailable(_NO_WORKER)
+        if waited > ANSWER_SECONDS:
+            raise Unavailable("The preview is taking too long. Try again in a moment.")
+        time.sleep(POLL_SECONDS)
+    return answer
