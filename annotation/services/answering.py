@@ -1,13 +1,14 @@
 """The annotator's cycle: store an answer, and say what comes next."""
 
 import json
+from operator import attrgetter
 from typing import Any
 
 from django.db import connection
 from django.utils import timezone
 
 from annotation.crowd.tasks import Answers, is_correct
-from annotation.models import Batch, Campaign, Judgment, Lease, Participant
+from annotation.models import Batch, Campaign, Item, Judgment, Lease, Participant
 from annotation.services import leasing
 from annotation.services.batches import Stage, completion_code, halt, obstacle, opened, sql, stage
 from mining.errors import InputError
@@ -25,6 +26,7 @@ def resume(key: str) -> dict[str, Any]:
         seen = batch.leases.filter(state__in=(Lease.State.ANSWERED, Lease.State.SKIPPED))
         rows = seen.order_by("pk").values_list("pk", *(f"item__{n}" for n in SHOWN[1:]), "item")
         history = [_shown(row[:-1]) | {"answers": answers.get(row[-1])} for row in rows]
+        _touch(batch)
         return _standing(batch) | {"history": history}
 
 
@@ -32,6 +34,7 @@ def submit(key: str, lease: int, answers: object, seconds: float | None = None) 
     """Store an answer, a change or (with no answers) a skip. Sending it again changes nothing."""
     with opened(key) as batch:
         _record(batch, lease, answers, seconds)
+        _touch(batch)
         return _standing(batch)
 
 
@@ -77,6 +80,10 @@ def _record(batch: Batch, lease: int, answers: object, seconds: float | None) ->
     if batch.exit == Batch.Exit.NO_WORK and batch.done:
         # Their first answer was still on its way when the batch was cut short.
         halt(batch, Batch.Reason(batch.reason))
+
+
+def _touch(batch: Batch) -> None:
+    """Save its count, and renew its leases."""
     expires = connection.ops.adapt_datetimefield_value(batch.expires and leasing.expiry(batch))
     sql(
         "UPDATE annotation_batch SET done = %s, expires = %s WHERE id = %s",
@@ -144,3 +151,8 @@ def _upcoming(batch: Batch) -> list[dict[str, Any]]:
 
 def _shown(row: tuple[Any, ...]) -> dict[str, Any]:
     return dict(zip(SHOWN, row, strict=True))
+
+
+def shown(item: Item) -> dict[str, Any]:
+    """All that an annotator may see of an item."""
+    return _shown(attrgetter(*SHOWN)(item))

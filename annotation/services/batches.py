@@ -40,7 +40,7 @@ def sql(statement: str, *values: Any) -> list[tuple[Any, ...]]:
 def opened(key: str) -> Iterator[Batch]:
     """The batch with its participant and campaign, all read under the campaign's lock."""
     with TURN:
-        found = "\0" not in key and sql(
+        found = sql(
             """SELECT p.campaign_id, b.id FROM annotation_batch b
             JOIN annotation_participant p ON p.id = b.participant_id WHERE b.key = %s""",
             key,

@@ -9,5 +9,4 @@ urlpatterns = [
     path("accounts/setup/<str:key>/", views.setup, name="setup"),
     path("accounts/tokens/", views.tokens, name="tokens"),
     path("accounts/tokens/<int:pk>/revoke/", views.revoke_token, name="token-revoke"),
-    path("work/", views.work, name="work"),
 ]

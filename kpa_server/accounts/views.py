@@ -53,11 +53,6 @@ def setup(request: HttpRequest, key: str) -> HttpResponse:
     return redirect("/")
 
 
-@requires(Role.ANNOTATOR)
-def work(request: HttpRequest) -> HttpResponse:
-    return render(request, "accounts/work.html")
-
-
 @requires(Role.ANALYST)
 @never_cache
 def tokens(request: HttpRequest) -> HttpResponse:

@@ -17,7 +17,8 @@ from kpa_server.accounts.middleware import rule_of
 from mining.access import PUBLIC, Role
 from tests.conftest import signed_in
 
-OPEN_TO_STRANGERS = {"/accounts/login/", "/accounts/logout/", "/accounts/setup/1/"}
+BY_SECRET_KEY = {"/join/1/", "/work/1/", "/api/v1/work/1/", "/api/v1/work/1/answers/"}
+OPEN_TO_STRANGERS = {"/accounts/login/", "/accounts/logout/", "/accounts/setup/1/"} | BY_SECRET_KEY
 OPEN_TO_ANNOTATORS = OPEN_TO_STRANGERS | {"/accounts/password/", "/work/"}
 UUID = "00000000-0000-0000-0000-000000000001"
 
@@ -50,7 +51,7 @@ def test_every_route_states_a_rule():
 
 
 @pytest.mark.django_db
-def test_a_stranger_can_only_sign_in():
+def test_a_stranger_can_only_sign_in_or_follow_a_secret_link():
     assert {url for url in routes() if admits(Client(), url)} == OPEN_TO_STRANGERS
 
 
