@@ -64,3 +64,11 @@ def api(analyst):
 def hotels(db):
     """A small analysed domain, with no models behind it."""
     return analysed_domain()
+
+
+@pytest.fixture(scope="session")
+def models():
+    """The shipped bundle."""
+    from mining.neural import bundle, profiles
+
+    return bundle.Models(*profiles.read(profiles.DEFAULT_PROFILE))

@@ -1,5 +1,6 @@
 """Reading a file of key points that the user wrote."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from mining.errors import InputError
@@ -21,25 +22,30 @@ _POLARITIES = {
 def read_key_points(path: Path) -> list[tuple[str, str]]:
     """The distinct (text, polarity) pairs of a table with the columns key_point and polarity."""
     _, rows = read_table(path, ("key_point", "polarity"))
+    return checked((unguarded(row["key_point"]), row["polarity"]) for row in rows)
+
+
+def checked(key_points: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Tidied and without repeats, or an error that names the first fault."""
     found: dict[str, tuple[str, str]] = {}
-    for row in rows:
-        text = " ".join(unguarded(row["key_point"]).split())
-        polarity = _POLARITIES.get(row["polarity"].strip().lower())
+    for written, side in key_points:
+        text = " ".join(written.split())
+        polarity = _POLARITIES.get(side.strip().lower())
         if not normalised(text):
-            raise InputError(f"A row with the polarity “{row['polarity'][:20]}” has no key point.")
+            raise InputError(f"A row with the polarity “{side[:20]}” has no key point.")
         if len(text) > MAX_CHARACTERS:
             raise InputError(
                 f"“{text[:40]}…” is longer than {MAX_CHARACTERS} characters. Shorten it."
             )
         if polarity is None:
             raise InputError(
-                f"“{text}” has the polarity “{row['polarity'][:20]}”. Write positive or negative: "
+                f"“{text}” has the polarity “{side[:20]}”. Write positive or negative: "
                 "neutral sentences are not matched."
             )
         if found.setdefault(normalised(text), (text, polarity))[1] != polarity:
             raise InputError(f"“{text}” is listed as both positive and negative. Keep one.")
         if len(found) > MAX_KEY_POINTS:
-            raise InputError(f"The file has more than {MAX_KEY_POINTS:,} key points.")
+            raise InputError(f"There are more than {MAX_KEY_POINTS:,} key points.")
     if not found:
-        raise InputError("The file has no key points below its header.")
+        raise InputError("There are no key points in the list.")
     return list(found.values())

@@ -8,7 +8,7 @@ from typing import Any
 from django.core.files import File
 
 from mining.errors import InputError
-from mining.formats.key_points import read_key_points
+from mining.formats.key_points import checked, read_key_points
 from mining.models import Domain, Job, Review
 from mining.services import jobs
 
@@ -27,7 +27,7 @@ def start_analysis(
         raise InputError("This domain has no reviews to analyse. Import some first.")
     params: dict[str, Any] = {"mine": mine and not key_points, "preset": preset}
     if key_points:
-        params["key_points"] = [list(pair) for pair in key_points]
+        params["key_points"] = [list(pair) for pair in checked(key_points)]
     elif not mine and domain.analysis is None:
         raise InputError("This domain has no key points yet. Mine some, or give a list.")
     return jobs.start(Job.Kind.ANALYSE, domain, params, user)

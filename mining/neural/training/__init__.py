@@ -1,0 +1,1 @@
+"""Building the shipped bundle from labelled sentences and pairs."""

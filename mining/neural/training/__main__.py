@@ -1,0 +1,39 @@
+"""`python -m mining.neural.training DATA_DIR` rebuilds the shipped bundle."""
+
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+
+from tqdm import tqdm
+
+from mining.errors import InputError
+from mining.neural import profiles
+from mining.neural.training import build
+from mining.neural.training.corpus import Corpus
+
+
+def main() -> None:
+    parser = ArgumentParser(prog="python -m mining.neural.training", description=build.__doc__)
+    parser.add_argument("data", type=Path, help="the folder of public data; see docs/models.md")
+    parser.add_argument("--out", type=Path, default=profiles.FOLDER)
+    parser.add_argument("--calibrate-only", action="store_true", help="keep the shipped weights")
+    options = parser.parse_args()
+    corpus = Corpus(options.data)
+    bar = tqdm(mininterval=5, unit="step")
+
+    def progress(stage: str, done: float = 0, total: float = 0) -> None:
+        bar.desc, bar.total = stage, total
+        bar.update(done - bar.n)
+
+    profile = profiles.DEFAULT_PROFILE
+    try:
+        weights = (
+            profiles.read(profile)[1] if options.calibrate_only else build.train(corpus, progress)
+        )
+        build.write(options.out, profile, build.calibrate(corpus, weights), weights)
+    except InputError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()
