@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 
 from mining.formats import names
 from mining.formats.dates import parse_date
+from mining.formats.documents import LOCATION
 from mining.formats.profiles import Profile
 from mining.formats.stars import parse_rating
 
@@ -113,7 +114,11 @@ def find_business(profile: Profile) -> tuple[str, str]:
         if not key or len(profile.values[key]) >= len(profile.values[branch]):
             return branch, key
         return branch, ""
-    return ("", key) if key and len(profile.values[key]) > 1 else (name, key)
+    if len(profile.values.get(key or LOCATION, ())) > 1:
+        return "", key or LOCATION
+    # One branch of a chain is known by its address, since another file may bring the next.
+    sure = [c for c in branches if names.branch_rank(c) > 2]
+    return name, key or _best(profile, sure, names.branch_rank)
 
 
 def _best(

@@ -39,7 +39,7 @@ _MONTH_NAMES = (
 
 
 class _Months(parser.parserinfo):
-    MONTHS = [tuple(spellings.split()) for spellings in _MONTH_NAMES]  # type: ignore[assignment]  # noqa: RUF012
+    MONTHS = [tuple(spellings.split()) for spellings in _MONTH_NAMES]  # noqa: RUF012
 
 
 _PARSER = parser.parser(_Months())

@@ -14,6 +14,9 @@ from mining.formats import limits
 from mining.formats.headers import BROKEN, Known, Row
 from mining.formats.names import is_aside, is_text
 
+LOCATION = "(location)"
+
+_GOOGLE_PATH = re.compile(r"accounts/\w+/locations/(\w+)")
 _REVIEW_LIST = re.compile(r"(reviews?|feedbacks?)(_?(list|data))?$", re.IGNORECASE)
 _WRAPPER = re.compile(r"data|results?|items|entry|records|rows|edges|value", re.IGNORECASE)
 
@@ -109,11 +112,18 @@ def _rows(value: Any, known: Known, outer: Row, depth: int, *, top: bool) -> Ite
             return
         inner = [path for path, items in lists.items() if items]
     if not inner:
-        yield {**outer, **row} if outer else row
+        yield _located({**outer, **row} if outer else row)
         return
     around = outer | {f"business.{key}": cell for key, cell in row.items()}
     for path in inner:
         yield from _rows(lists[path], known, around, depth + 1, top=False)
+
+
+def _located(row: Row) -> Row:
+    """Google names a review's branch only within its path."""
+    if found := _GOOGLE_PATH.match(row.get("name", "")):
+        row[LOCATION] = f"Location {found[1]}"
+    return row
 
 
 def _keyed(

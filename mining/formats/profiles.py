@@ -1,5 +1,6 @@
 """What each column holds, from one pass over a table in bounded memory."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
@@ -12,6 +13,8 @@ from mining.formats.headers import MARKS, Row
 DISTINCT = 5000
 SAMPLE_ROWS = 1000
 CELL_CHARACTERS = 200
+# The marks on rows, and JSON keys that could be neither stored nor shown.
+_NO_NAME = re.compile("[\0\ud800-\udfff]")
 
 
 class Profile:
@@ -31,7 +34,9 @@ class Profile:
                     cells.update([row.get(column, "")[:CELL_CHARACTERS] for row in batch])
             if len(self.values) > limits.COLUMNS:
                 raise InputError(f"The file has more than {limits.COLUMNS:,} columns. Remove some.")
-        self.values = {name: cells for name, cells in self.values.items() if name not in MARKS}
+        self.values = {
+            name: cells for name, cells in self.values.items() if not _NO_NAME.search(name)
+        }
         for cells in self.values.values():
             for cell in [cell for cell in cells if is_missing(cell)]:
                 del cells[cell]

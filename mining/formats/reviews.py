@@ -179,7 +179,9 @@ class _RowReader:
         identity = self._identify(row, business_key, text, stars, when)
         if isinstance(identity, str):
             return identity
-        review = ReadReview(business_key, business, *identity, text, stars, *when)
+        review = ReadReview(
+            business_key, business, *identity, text, stars, when.day, when.precision, when.relative
+        )
         self._remark(review, rating, dated, named=bool(source_id) or not is_missing(cell))
         return review
 

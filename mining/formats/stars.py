@@ -87,9 +87,10 @@ def find_scale(column: str, cells: Counter[str], *, usual: int = 0) -> int:
             return top
     if top := _evident(column, values, low, high):
         return top
+    span = f"are all {low:g}" if low == high else f"run from {low:g} to {high:g}"
     raise Question(
         "scale",
-        f"The ratings in “{column}” run from {low:g} to {high:g}, which fits several scales. "
+        f"The ratings in “{column}” {span}, which fits several scales. "
         "What is the highest possible rating?",
         {top: label for top, label in SCALES.items() if int(top) >= min(high, 100)},
     )

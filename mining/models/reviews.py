@@ -19,7 +19,7 @@ class Review(models.Model):
         MONTH = "month"
         YEAR = "year"
 
-    business = models.ForeignKey("Business", models.CASCADE, related_name="reviews")
+    business = models.ForeignKey("Business", models.CASCADE, related_name="reviews", db_index=False)
     origin = models.ForeignKey(
         Import,
         models.CASCADE,
@@ -46,6 +46,8 @@ class Review(models.Model):
 
     class Meta:
         indexes = (
+            # Covers the counting of live reviews, which then reads no row.
+            models.Index(fields=("business", "live", "origin"), name="review_business"),
             models.Index(fields=("key",), name="review_key"),
             models.Index(fields=("digest",), name="review_digest"),
         )

@@ -8,6 +8,7 @@ from django.utils.text import slugify
 
 from mining.errors import InputError
 from mining.models import Domain, Review
+from mining.services import opinions
 from mining.services.bulk import delete_rows
 from mining.services.imports import cleanup
 
@@ -44,6 +45,7 @@ def delete(domain: Domain) -> None:
     if domain.jobs.active().exists():
         raise InputError(f"“{domain}” has a job under way. Cancel it or wait, then delete.")
     Domain.objects.filter(pk=domain.pk).update(analysis=None)
+    opinions.discard_old(domain)
     for record in domain.imports.all():
         cleanup.delete_uploads(record)
     for analysis in domain.analyses.all():

@@ -13,15 +13,16 @@ from mining.services.imports.drafts import FilePreview
 
 
 class Several(forms.MultipleChoiceField):
+    widget = forms.CheckboxSelectMultiple
+
     def valid_value(self, value: str) -> bool:
         # The choices come from the file, and the reader checks them against it.
         return "\0" not in value
 
 
 class ReadingForm(forms.Form):
-    text_columns = Several(
-        label="Text", widget=forms.CheckboxSelectMultiple, help_text="Several are joined."
-    )
+    categories = Several(help_text="Only these are imported. Choose none to import all.")
+    text_columns = Several(label="Text", help_text="Several are joined.")
     business_column = forms.CharField(label="Business", widget=forms.Select)
     business = forms.CharField(
         label="Or one business for the whole file", max_length=300, help_text="Type its name."
@@ -42,7 +43,6 @@ class ReadingForm(forms.Form):
         label="Review id", widget=forms.Select, help_text="Lets a later export update edits."
     )
     encoding = forms.CharField(widget=forms.Select)
-    categories = Several(help_text="Only these are imported. Choose none to import all.")
 
     def __init__(self, upload_id: int, data: Any = None, shown: FilePreview | None = None) -> None:
         super().__init__(data, prefix=str(upload_id))

@@ -68,7 +68,7 @@ def get_import(domain: Domain, pk: int) -> Import:
 
 
 def create(
-    domain: Domain, files: Sequence[UploadedFile], user: Any, options: Mapping[str, Any]
+    domain: Domain, files: Sequence["UploadedFile[bytes]"], user: Any, options: Mapping[str, Any]
 ) -> Import:
     if not 0 < len(files) <= limits.FILES:
         raise InputError(f"Choose between 1 and {limits.FILES} files.")

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from mining.formats.reviews import ID_PREFIX, LONG_TEXT, ReadReview
+from mining.formats.reviews import ID_PREFIX, LONG_TEXT, NAME_CHARACTERS, ReadReview
 from mining.models import Business, Holding, Import, Review
 from mining.services.bulk import STATEMENT_VALUES, batched, insert_rows
 
@@ -43,7 +43,8 @@ class Writer:
         self.record = record
         domain = record.domain
         self.businesses = dict(domain.businesses.values_list("key", "pk"))
-        self.unnamed = {b.key for b in domain.businesses.all() if b.key == b.name}
+        self.names = set(domain.businesses.values_list("name", flat=True))
+        self.unnamed = self.names & self.businesses.keys()
         done = domain.imports.filter(status=Import.Status.DONE).values_list("pk", flat=True)
         self.origins = {*done, record.pk, None}
         self.superseded: set[int] = set()
@@ -94,7 +95,9 @@ class Writer:
     def _add_businesses(self, batch: list[ReadReview]) -> None:
         names = {review.business_key: review.business for review in reversed(batch)}
         new = [
-            Business(domain_id=self.record.domain_id, key=key, name=names[key])
+            Business(
+                domain_id=self.record.domain_id, key=key, name=self._free_name(names[key], key)
+            )
             for key in dict.fromkeys(review.business_key for review in batch)
             if key not in self.businesses
         ]
@@ -102,6 +105,11 @@ class Writer:
         for key in self.unnamed & names.keys():
             if names[key].casefold() != key.casefold():
                 self.named[self.businesses[key]] = names[key]
+
+    def _free_name(self, name: str, key: str) -> str:
+        name = f"{name} ({key})"[:NAME_CHARACTERS] if name in self.names else name
+        self.names.add(name)
+        return name
 
     def _stored(self, batch: list[ReadReview]) -> dict[ReadReview, list[Version]]:
         """The versions of each review, newest first: found by its key, else by its content."""

@@ -122,6 +122,11 @@ def test_a_branch_that_first_appears_late_in_the_file_counts():
     assert set(businesses(("brand", "address", "review"), *rows)) == {"North", "South"}
 
 
+def test_googles_locations_are_told_apart_by_their_paths():
+    reviews = [{"name": f"accounts/1/locations/{n}/reviews/a{n}", "comment": TEXT} for n in (7, 8)]
+    assert [review[0] for review in read({"reviews": reviews})] == ["Location 7", "Location 8"]
+
+
 def test_the_home_towns_of_reviewers_are_not_branches():
     rows = [("Soup Inn", f"Town {n}", f"Visit {n}") for n in range(30)]
     assert set(businesses(("hotel", "location", "review"), *rows)) == {"Soup Inn"}

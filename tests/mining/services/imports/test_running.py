@@ -119,6 +119,15 @@ def test_an_export_of_one_branch_keeps_to_the_chains_branches(domain):
     assert counts(bring(domain, table(header, ("Soup Co", "1 Quay", "Hot")))) == (0, 0, 1)
 
 
+def test_branches_that_come_one_file_each_stay_apart(domain):
+    header = ("store_name", "store_address", "text")
+    rows = [("Soup Co", "1 Quay", "Hot"), ("Soup Co", "2 Mill", "Cold")]
+    for row in rows:
+        bring(domain, table(header, row))
+    assert counts(bring(domain, table(header, *rows))) == (0, 0, 2)
+    assert live(domain, "business__name") == ["Soup Co", "Soup Co (2 Mill)"]
+
+
 def test_an_import_is_unseen_until_it_ends_and_a_stopped_one_leaves_nothing(domain, monkeypatch):
     monkeypatch.setattr(writing, "BATCH_REVIEWS", 100)
     bring(domain, table(WITH_IDS, ("a", "Inn", 2, "Cold"), ("b", "Inn", 5, "Hot")))
