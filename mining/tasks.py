@@ -12,7 +12,7 @@ from celery.worker import state as worker_state
 from django.db import connection
 
 from mining.models import Job
-from mining.services import jobs
+from mining.services import imports, jobs
 
 logger = logging.getLogger(__name__)
 
@@ -40,7 +40,7 @@ def run_job(job_id: int) -> None:
 
 @worker_ready.connect
 def start_sweeping(**_: object) -> None:
-    """Every worker looks for lost jobs and messages, so there is no scheduler to keep alive."""
+    """Every worker looks for lost jobs and stale uploads, so there is no scheduler to keep."""
     threading.Thread(target=_keep_sweeping, daemon=True).start()
 
 
@@ -49,6 +49,7 @@ def _keep_sweeping() -> None:
         try:
             jobs.recover()
             jobs.send_due()
+            imports.sweep()
         except Exception:
             logger.exception("Could not look for lost jobs; trying again shortly")
             connection.close()
