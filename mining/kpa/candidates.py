@@ -102,7 +102,7 @@ def choose(
 
 
 def tidiness(text: str) -> float:
-    """1 for sentence case and plain punctuation, less for each thing that a heading would not do."""
+    """1 for sentence case and plain punctuation, less for each thing unfit for a heading."""
     faults = (
         text[:1].islower(),
         any(letter.isupper() for letter in re.sub(r"\b(?:I|TV|AC|A/C|BBQ)\b", "", text)[1:]),

@@ -22,7 +22,7 @@ _RUNTIME_OPS = {"Gelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
 
 
 def build(weights: Weights, config: Mapping[str, Any]) -> bytes:
-    """A model from `ids` (sentences, tokens) to `states`, the last layer's vector for each token."""
+    """A model from `ids` (sentences, tokens) to `states`, each token's last vector."""
     graph = _Graph(weights, config)
     hidden = graph.embed("ids")
     for index in range(config["num_hidden_layers"]):

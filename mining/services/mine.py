@@ -38,7 +38,8 @@ def eligible(reviews: Sequence[ReviewFacts], preset: Preset) -> list[ReviewFacts
     raise InputError(
         f"No review passes this preset's filters. It mines from {preset.business_share:.0%} of the "
         f"businesses that have {preset.min_business_reviews} or more reviews of up to "
-        f"{preset.max_review_sentences} sentences. Use the default preset, or import more businesses."
+        f"{preset.max_review_sentences} sentences. "
+        "Use the default preset, or import more businesses."
     )
 
 
@@ -49,7 +50,7 @@ def mine(
     preset: Preset,
     progress: Progress,
 ) -> Mined:
-    """Key points of both polarities from eligible, encoded reviews, and notes on what is missing."""
+    """Key points of both polarities from eligible, encoded reviews, and what is missing."""
     mined = Mined()
     for polarity in OPINIONS:
         word = polarity.word
@@ -71,8 +72,8 @@ def mine(
         basis = "1 review" if len(sample) == 1 else f"{len(sample):,} reviews"
         if not found:
             mined.notes.append(
-                f"There are no {word} key points: in the {basis} that they could come from, no short "
-                f"{word} sentence makes one clear point often enough. {_GIVE_THEM}"
+                f"There are no {word} key points: in the {basis} that they could come from, no "
+                f"short {word} sentence makes one clear point often enough. {_GIVE_THEM}"
             )
         elif len(sample) < FEW_REVIEWS:
             mined.notes.append(

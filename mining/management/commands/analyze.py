@@ -60,6 +60,7 @@ class Command(base.Command):
             self.stdout.write(note)
         self.stdout.write(
             f"Reviews: {summary.reviews:,}. Businesses: {summary.businesses:,}. "
-            f"Key points: {len(summary.shares)}. Review coverage: {summary.analysis.coverage:.1%}.\n"
+            f"Key points: {len(summary.shares)}. "
+            f"Review coverage: {summary.analysis.coverage:.1%}.\n"
             f"Wrote {', '.join(exports.FILES)} to {folder}."
         )

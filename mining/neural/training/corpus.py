@@ -89,10 +89,14 @@ class Corpus:
             Example(row["sentence"], row["polarity"], verdict=row["verdict"])
             for row in read_rows(FOLDER / "quality_seed.csv")
         ]
-        for row in read_rows(FOLDER / "invented_sentences.csv"):
-            found.append(_example(row, row["sentence"], split_of_kind(row["kind"])))
-        for row in read_rows(FOLDER / "real_sentences.csv.gz"):
-            found.append(_example(row, *self._resolve(row["kind"], row["sentence"])))
+        found += [
+            _example(row, row["sentence"], split_of_kind(row["kind"]))
+            for row in read_rows(FOLDER / "invented_sentences.csv")
+        ]
+        found += [
+            _example(row, *self._resolve(row["kind"], row["sentence"]))
+            for row in read_rows(FOLDER / "real_sentences.csv.gz")
+        ]
         return found + self.public_sentiment("semeval16") + self.public_sentiment("dynasent")
 
     @cached_property
