@@ -11,6 +11,7 @@ from annotation.crowd.tasks import Answers, is_correct
 from annotation.models import Batch, Campaign, Item, Judgment, Lease, Participant
 from annotation.services import leasing
 from annotation.services.batches import Stage, completion_code, halt, obstacle, opened, sql, stage
+from annotation.services.group_commit import committed
 from mining.errors import InputError
 
 PREFETCH = 10
@@ -32,10 +33,14 @@ def resume(key: str) -> dict[str, Any]:
 
 def submit(key: str, lease: int, answers: object, seconds: float | None = None) -> dict[str, Any]:
     """Store an answer, a change or (with no answers) a skip. Sending it again changes nothing."""
-    with opened(key) as batch:
-        _record(batch, lease, answers, seconds)
-        _touch(batch)
-        return _standing(batch)
+
+    def work() -> dict[str, Any]:
+        with opened(key) as batch:
+            _record(batch, lease, answers, seconds)
+            _touch(batch)
+            return _standing(batch)
+
+    return committed(work)
 
 
 def _record(batch: Batch, lease: int, answers: object, seconds: float | None) -> None:
@@ -84,9 +89,10 @@ def _record(batch: Batch, lease: int, answers: object, seconds: float | None) ->
 
 def _touch(batch: Batch) -> None:
     """Save its count, and renew its leases."""
-    expires = connection.ops.adapt_datetimefield_value(batch.expires and leasing.expiry(batch))
+    expires = connection.ops.adapt_datetimefield_value(leasing.expiry(batch))
     sql(
-        "UPDATE annotation_batch SET done = %s, expires = %s WHERE id = %s",
+        """UPDATE annotation_batch
+        SET done = %s, expires = CASE WHEN expires IS NOT NULL THEN %s END WHERE id = %s""",
         *(batch.done, expires, batch.pk),
     )
 

@@ -14,10 +14,10 @@ ITEMS_AT_ONCE = 500
 
 
 @contextmanager
-def locked(campaign_id: int) -> Iterator[Campaign]:
+def locked(campaign_id: int, columns: str = "*") -> Iterator[Campaign]:
     """A transaction in which nobody else hands out or counts this campaign's work."""
     # SQLite has no row locks: there, a transaction takes the one write lock as it begins.
-    query = "SELECT * FROM annotation_campaign WHERE id = %s"
+    query = f"SELECT {columns} FROM annotation_campaign WHERE id = %s"  # noqa: S608
     if connection.vendor == "postgresql":
         query += " FOR NO KEY UPDATE"
     with transaction.atomic():

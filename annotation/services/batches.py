@@ -1,23 +1,16 @@
 """Opening a batch by its key, where it stands, and ending it."""
 
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import connection
-from django.db.models import Model
 from django.http import Http404
 from django.utils import timezone
 
 from annotation.models import Batch, Campaign, Participant
 from annotation.services.assignment import locked, release
-
-M = TypeVar("M", bound=Model)
-
-# Threads that wait for SQLite's lock sleep ever longer between tries. Here they wake at once.
-TURN = threading.Lock()
 
 
 class Stage(StrEnum):
@@ -38,24 +31,36 @@ def sql(statement: str, *values: Any) -> list[tuple[Any, ...]]:
 
 @contextmanager
 def opened(key: str) -> Iterator[Batch]:
-    """The batch with its participant and campaign, all read under the campaign's lock."""
-    with TURN:
-        found = sql(
-            """SELECT p.campaign_id, b.id FROM annotation_batch b
-            JOIN annotation_participant p ON p.id = b.participant_id WHERE b.key = %s""",
-            key,
-        )
-        if not found:
+    """The batch with its participant and campaign, all read under the campaign's lock.
+
+    Only the columns that an answer needs are read. Django fetches any other when it is first used.
+    """
+    found = sql(
+        """SELECT p.campaign_id, b.id FROM annotation_batch b
+        JOIN annotation_participant p ON p.id = b.participant_id WHERE b.key = %s""",
+        key,
+    )
+    if not found:
+        raise Http404("There is no such batch.")
+    campaign_id, batch_id = found[0]
+    with locked(
+        campaign_id, "id, task, state, lease_minutes, hourly_rate, seconds_per_item"
+    ) as campaign:
+        batch = Batch.objects.raw(
+            """SELECT id, participant_id, consent_id, briefed, size, done, exit, reason
+            FROM annotation_batch WHERE id = %s""",
+            [batch_id],
+        )[0]
+        batch.participant = participant = Participant.objects.raw(
+            """SELECT id, campaign_id, source, user_id, status, qualified
+            FROM annotation_participant WHERE id = %s""",
+            [batch.participant_id],
+        )[0]
+        participant.campaign = campaign
+        colleague = participant.source == Participant.Source.COLLEAGUE
+        if colleague and not (participant.user and participant.user.is_active):
             raise Http404("There is no such batch.")
-        campaign_id, batch_id = found[0]
-        with locked(campaign_id) as campaign:
-            batch = _fetch(Batch, batch_id)
-            batch.participant = participant = _fetch(Participant, batch.participant_id)
-            participant.campaign = campaign
-            colleague = participant.source == Participant.Source.COLLEAGUE
-            if colleague and not (participant.user and participant.user.is_active):
-                raise Http404("There is no such batch.")
-            yield batch
+        yield batch
 
 
 def stage(batch: Batch) -> Stage:
@@ -97,8 +102,3 @@ def halt(batch: Batch, reason: Batch.Reason) -> None:
 
 def completion_code(batch: Batch) -> str | None:
     return getattr(batch.campaign, f"code_{batch.exit}") if batch.exit and batch.paid else None
-
-
-def _fetch(model: type[M], pk: int) -> M:
-    query = f"SELECT * FROM {model._meta.db_table} WHERE id = %s"  # noqa: S608
-    return model._default_manager.raw(query, [pk])[0]
