@@ -1,15 +1,22 @@
-"""What workers do for campaigns: draw their items, and keep their quality control current."""
+"""What workers do for campaigns: draw their items, and keep their quality control current.
+
+And for the editor: answer its questions.
+"""
 
 import logging
 import threading
 import time
 from typing import Any
 
+from celery import shared_task
 from celery.signals import worker_ready
+from django.core.cache import caches
 from django.db import connection
+from django.utils.module_loading import import_string
 
 from annotation.services import control
-from mining.models import Job
+from annotation.services.evidence import asking
+from mining.models import Analysis, Job
 from mining.tasks import HANDLERS
 
 logger = logging.getLogger(__name__)
@@ -43,3 +50,29 @@ def _keep_reviewing() -> None:
         except Exception:
             logger.exception("Could not review the campaigns; trying again shortly")
             connection.close()
+
+
+# Named, not imported: only the interactive worker may load the model libraries.
+ANSWERING = "annotation.services.evidence.answering"
+# The embedded broker would otherwise look for a question only once a second.
+QUESTION_POLL_SECONDS = 0.04
+
+
+@shared_task
+def answer(key: str) -> None:
+    import_string(f"{ANSWERING}.answer")(key)
+
+
+@worker_ready.connect
+def start_answering(sender: Any, **_: object) -> None:
+    if asking.QUEUE in sender.app.amqp.queues.consume_from:
+        sender.connection.transport.polling_interval = QUESTION_POLL_SECONDS
+        threading.Thread(target=_keep_showing_life, daemon=True).start()
+        if Analysis.objects.exists():
+            import_string(f"{ANSWERING}.warm_up")()
+
+
+def _keep_showing_life() -> None:
+    while True:
+        caches["answers"].set(asking.ALIVE, True, 5 * POLL_SECONDS)
+        time.sleep(POLL_SECONDS)

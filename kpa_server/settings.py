@@ -174,6 +174,10 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
+    "ENUM_NAME_OVERRIDES": {
+        "ParticipantStatusEnum": "annotation.models.Participant.Status",
+        "CampaignPresetEnum": "annotation.models.Campaign.Preset",
+    },
 }
 
 # Jobs

@@ -13,7 +13,7 @@ MIN_TIMED = 10
 MIN_TIME_SHARE = 0.2
 MIN_ANSWERS = 20
 CONSTANT_SHARE = 0.95
-# Where the others give an answer this often too, the items are alike and the person is not to blame.
+# Where the others give an answer this often too, it is the items that are alike.
 USUAL_SHARE = 0.8
 
 

@@ -84,7 +84,7 @@ class Agreement(Generic[Annotator]):
 
         The pairs share this annotator's answers, so their errors are summed item by item (the
         delta method). That error is zero for someone who never met a rare answer, so the bound
-        also allows each pair one more agreement on every answer, as Agresti and Coull do for a share.
+        also grants each pair one more agreement on every answer, after Agresti and Coull.
         """
         kappa = self.kappa(annotator, without)
         if kappa is None:

@@ -11,10 +11,6 @@ class Vote(NamedTuple):
     """Several in a tie, in alphabetical order; none without votes."""
     share: Fraction
 
-    @property
-    def winner(self) -> str | None:
-        return self.leaders[0] if len(self.leaders) == 1 else None
-
 
 def majority(answers: Iterable[str]) -> Vote:
     counts = Counter(answers)

@@ -1,8 +1,10 @@
-from django.urls import path
+from django.urls import include, path
 
 from annotation.views import joining, labelling
 
 urlpatterns = [
+    path("domains/<str:slug>/", include("annotation.views.editor.urls")),
+    path("campaigns/", include("annotation.views.campaigns.urls")),
     path("work/", joining.work, name="work"),
     path("work/<slug:key>/", labelling.batch_page, name="batch"),
     path("join/<slug:key>/", joining.join, name="join"),

@@ -1,0 +1,16 @@
+from django.http import HttpRequest
+from django.urls import reverse
+
+from annotation.models import Campaign
+
+PROLIFIC = "PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
+
+
+def of(campaign: Campaign, request: HttpRequest) -> dict[str, str]:
+    """The ways in, with the placeholders that each platform fills."""
+    link = request.build_absolute_uri(reverse("join", args=[campaign.key]))
+    return {
+        "invitation": link,
+        "prolific": f"{link}?{PROLIFIC}",
+        "platform": f"{link}?participant=WORKER_ID&session=ASSIGNMENT_ID",
+    }

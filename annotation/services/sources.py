@@ -1,0 +1,88 @@
+"""Where a campaign's items come from: a sample of some domains' reviews, or a file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.core.files import File
+from django.db import transaction
+
+from annotation.crowd.tasks import MATCH
+from annotation.models import Campaign
+from annotation.services import uploads
+from mining.errors import InputError
+from mining.models import Domain, Job, KeyPointSet, Review
+from mining.models.jobs import JobQuerySet
+from mining.services import jobs
+
+QUALITY_SENTENCES = 2000
+MATCH_DRAWS = 400
+MAX_SIZE = 50_000
+
+
+@dataclass(frozen=True)
+class Source:
+    file: "File[bytes] | None" = None
+    """If given, nothing is sampled."""
+    domains: Sequence[Domain] = ()
+    key_point_sets: Sequence[KeyPointSet] = ()
+    """A domain with none among them is matched to its current set."""
+    size: int | None = None
+    """Sentences over all the domains, or else draws for each set."""
+    min_score: float | None = None
+
+
+@transaction.atomic
+def extend(campaign: Campaign, source: Source, user: Any) -> int | None:
+    """Return how many items a file added. A sample's come later, from one job for each domain."""
+    if campaign.state == Campaign.State.CLOSED:
+        raise InputError("This campaign is closed. Reopen it to add items.")
+    if source.file:
+        join_domains(campaign, source.domains)
+        return uploads.add_items(campaign, source.file)
+    matching = campaign.task == MATCH.name
+    sets = source.key_point_sets if matching else ()
+    domains = list(dict.fromkeys([*source.domains, *(chosen.domain for chosen in sets)]))
+    if not domains:
+        raise InputError("Choose a domain to draw items from, or upload a file of them.")
+    join_domains(campaign, domains)
+    for number, domain in enumerate(domains):
+        if not Review.objects.live().filter(business__domain=domain).exists():
+            raise InputError(f"“{domain}” has no reviews to draw from. Import some first.")
+        share = len(range(number, source.size or QUALITY_SENTENCES, len(domains)))
+        if size := (source.size or MATCH_DRAWS) if matching else share:
+            sample = campaign.samples.create(domain=domain, size=size, min_score=source.min_score)
+            if matching:
+                sample.key_point_sets.set(
+                    [s for s in sets if s.domain == domain] or [_current(domain)]
+                )
+            sample.job = jobs.start(Job.Kind.SAMPLE, domain, {"sample": sample.pk}, user)
+            sample.save()
+    return None
+
+
+def join_domains(campaign: Campaign, domains: Sequence[Domain]) -> None:
+    campaign.domains.add(*domains)
+    kinds = set(campaign.domains.values_list("sandbox", flat=True))
+    if campaign.judgments.exists():
+        kinds.add(campaign.sandbox)
+    if len(kinds) > 1:
+        raise InputError("Sandbox domains and real ones cannot share a campaign. Choose one kind.")
+    if kinds:
+        campaign.sandbox = kinds.pop()
+        campaign.save(update_fields=("sandbox",))
+
+
+def cancel(campaign: Campaign) -> None:
+    for job in drawing(campaign):
+        jobs.cancel(job)
+
+
+def _current(domain: Domain) -> KeyPointSet:
+    if domain.analysis is None:
+        raise InputError(f"“{domain}” has no key points yet. Analyse it first.")
+    return domain.analysis.key_point_set
+
+
+def drawing(campaign: Campaign) -> JobQuerySet:
+    return Job.objects.active().filter(pk__in=campaign.samples.values("job"))

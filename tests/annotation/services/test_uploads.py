@@ -1,0 +1,70 @@
+import json
+
+import pytest
+
+from annotation.services import campaigns, exports, standing, uploads
+from mining.errors import InputError
+from tests.annotation.judged import NO, YES, judge, labels_of, own_items, running, upload
+
+pytestmark = pytest.mark.django_db
+
+
+def exported(campaign, name):
+    return b"".join(exports.attachment(campaign, name)).decode()
+
+
+@pytest.fixture
+def draft():
+    return campaigns.create(None, "match", "team", name="Elsewhere")
+
+
+@pytest.mark.parametrize("name", ["judgments.csv", "judgments.jsonl"])
+def test_exported_judgments_are_pseudonymous_and_import_again_once(draft, name):
+    campaign = running(preset="team")
+    campaign.items.filter(pk=own_items(campaign)[0].pk).update(text="=1+1")
+    judge(campaign, "worker-secret", [YES, NO])
+    text = exported(campaign, name)
+    assert "worker-secret" not in text
+    assert ("'=1+1" in text) == name.endswith("csv")
+    assert uploads.import_judgments(draft, upload(text)) == (2, 2, 0)
+    assert sorted(labels_of(draft)) == sorted(labels_of(campaign))
+    assert draft.items.filter(text="=1+1").exists()
+    for target in (draft, campaign):
+        assert uploads.import_judgments(target, upload(text)) == (0, 0, 2)
+
+
+def test_judgments_can_name_uploaded_items_by_id_and_answers_by_label(draft):
+    assert (
+        uploads.add_items(draft, upload("Item;Sentence;Key point\nx1;Kind people;Good staff\n"))
+        == 1
+    )
+    uploads.import_judgments(draft, upload("item,annotator,answer\nx1,ann,Faulty key point\n"))
+    row = json.loads(exported(draft, "labels.jsonl"))
+    assert (row["item"], row["label"], row["votes"]) == (
+        "x1",
+        "incorrect",
+        {"match": {"faulty": 1}},
+    )
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        (",S,K,ann,maybe", "Row 2 of upload.csv: The answer to “match” must be one of"),
+        ("x9,,,ann,yes", "Row 2 names the item “x9”"),
+        (",S,,ann,yes", "Row 2 of upload.csv names no item"),
+        (",S,K,,yes", "has no annotator"),
+        (f",S,{'K' * 301},ann,yes", "over 300 characters"),
+    ],
+)
+def test_one_bad_row_stores_nothing(draft, row, message):
+    text = f"item,sentence,key_point,annotator,match\n,Fine,K,ann,yes\n{row}\n"
+    with pytest.raises(InputError, match=message):
+        uploads.import_judgments(draft, upload(text))
+    assert (own_items(draft), draft.participants.count()) == ([], 0)
+
+
+def test_nothing_is_exported_from_someone_who_withdrew(analyst):
+    campaign = running()
+    standing.decide(judge(campaign, "a", [YES]), "withdrawn", "Asked", analyst)
+    assert exported(campaign, "judgments.jsonl") == ""
