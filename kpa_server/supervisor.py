@@ -21,6 +21,8 @@ def declare_queues() -> None:
         broker.ensure_connection(max_retries=0)
         for queue in app.amqp.queues.values():
             queue(broker.default_channel).declare()
+        # Nobody waits for an earlier run's previews, and their rows slow the embedded broker.
+        broker.default_channel.queue_purge("interactive")
 
 
 @contextmanager

@@ -72,3 +72,14 @@ def models():
     from mining.neural import bundle, profiles
 
     return bundle.Models(*profiles.read(profiles.DEFAULT_PROFILE))
+
+
+@pytest.fixture
+def matched(db, monkeypatch):
+    """A small domain with the real models behind it. Its previews need no worker."""
+    # Here, so that tests which use no models do not wait for their libraries.
+    from annotation.services.evidence import answering, asking
+    from tests.matched import matched_domain
+
+    monkeypatch.setattr(asking, "send", answering.answer)
+    return matched_domain()

@@ -43,12 +43,20 @@ class JobSerializer(serializers.ModelSerializer[Job]):
 
 
 class KeyPointSetSerializer(serializers.ModelSerializer[KeyPointSet]):
+    approved = serializers.BooleanField(help_text="It passed review in the editor.")
     settings = serializers.DictField(help_text="What it was mined with.")
     notes = serializers.ListField(child=serializers.CharField())
 
     class Meta:
         model = KeyPointSet
-        fields = read_only_fields = ("version", "source", "settings", "notes", "created")
+        fields = read_only_fields = (
+            "version",
+            "source",
+            "approved",
+            "settings",
+            "notes",
+            "created",
+        )
 
 
 class AnalysisSerializer(serializers.ModelSerializer[Analysis]):
@@ -117,6 +125,9 @@ class BusinessNameSerializer(serializers.Serializer[Any]):
 
 class SummarySerializer(serializers.Serializer[summaries.Summary]):
     analysis = serializers.IntegerField(source="analysis.pk")
+    approved = serializers.BooleanField(
+        source="analysis.key_point_set.approved", help_text="False if only mined, or given."
+    )
     business = BusinessNameSerializer(allow_null=True, help_text="Null for the whole domain.")
     reviews = serializers.IntegerField()
     matched_reviews = serializers.IntegerField()
@@ -135,6 +146,8 @@ class ReviewSerializer(serializers.ModelSerializer[Review]):
 
 
 class SentenceSerializer(serializers.ModelSerializer[Match]):
+    id = serializers.IntegerField(source="sentence_id")
+    outdated = serializers.BooleanField(help_text="Its override was made for another wording.")
     text = serializers.CharField(source="sentence.text")
     start = serializers.IntegerField(
         source="sentence.start", help_text="In the review's text, in Unicode code points."
@@ -143,7 +156,9 @@ class SentenceSerializer(serializers.ModelSerializer[Match]):
 
     class Meta:
         model = Match
-        fields = read_only_fields = ("text", "start", "end", "polarity", "score")
+        fields = read_only_fields = (
+            "id", "text", "start", "end", "polarity", "score", "override", "outdated",
+        )  # fmt: skip
 
 
 class QuoteSerializer(serializers.Serializer[summaries.Quote]):

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from mining.api import analyses, domains, imports, jobs, summaries
+from mining.api import analyses, domains, imports, jobs, overrides, summaries
 
 in_domain = [
     path("", domains.DomainDetail.as_view()),
@@ -20,6 +20,8 @@ in_domain = [
     path("key-points/<int:key_point>/matches/", summaries.MatchList.as_view()),
     path("unmatched-sentences/", summaries.UnmatchedSentenceList.as_view()),
     path("unmatched-reviews/", summaries.UnmatchedReviewList.as_view()),
+    path("overrides/", overrides.OverrideList.as_view()),
+    path("overrides/<int:pk>/", overrides.OverrideDetail.as_view()),
     path("exports/<str:name>", domains.Export.as_view()),
 ]
 

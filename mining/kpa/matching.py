@@ -6,8 +6,6 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from mining.kpa.polarity import OPINIONS
-
 Scores = NDArray[np.float32]
 Indices = NDArray[np.int64]
 
@@ -44,21 +42,20 @@ class Matcher(Protocol):
     def best(self, sentences: Encoded, key_points: Encoded) -> tuple[Indices, Scores]:
         """Each sentence's best key point and its score, whether or not it is a match."""
 
+    def sentence_side(self, vectors: NDArray[np.float16]) -> Scores:
+        """One row a sentence. It holds for any key point, so it can be kept."""
 
-def match(
-    matcher: Matcher,
-    sentences: Encoded,
-    polarities: NDArray[np.int8],
-    key_points: Encoded,
-    key_point_polarities: NDArray[np.int8],
-) -> tuple[Indices, Scores]:
-    """Each sentence's key point, or NO_MATCH, and the score of its best one of equal polarity."""
-    chosen = np.full(len(sentences), NO_MATCH)
-    scores = np.zeros(len(sentences), np.float32)
-    for polarity in OPINIONS:
-        rows = np.flatnonzero(polarities == polarity)
-        columns = np.flatnonzero(key_point_polarities == polarity)
-        if len(rows) and len(columns):
-            best, scores[rows] = matcher.best(sentences.take(rows), key_points.take(columns))
-            chosen[rows] = np.where(scores[rows] >= matcher.threshold, columns[best], NO_MATCH)
-    return chosen, scores
+    def key_point_side(self, vectors: NDArray[np.float16]) -> Scores:
+        """One row a key point."""
+
+    def calibrated(self, products: Scores) -> Scores:
+        """The scores for dot products of the two sides. A larger product never scores less."""
+
+
+def match(matcher: Matcher, sentences: Scores, key_points: Scores) -> tuple[Indices, Scores]:
+    """From the two sides: each sentence's key point, or NO_MATCH, and the score of its best one."""
+    if not len(key_points):
+        return np.full(len(sentences), NO_MATCH), np.zeros(len(sentences), np.float32)
+    products = sentences @ key_points.T
+    scores = matcher.calibrated(products.max(axis=1))
+    return np.where(scores >= matcher.threshold, products.argmax(axis=1), NO_MATCH), scores

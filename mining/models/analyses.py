@@ -1,6 +1,18 @@
+from typing import Any
+
 from django.db import models
 
 from mining.models.key_points import POLARITY_CHOICES
+
+# Unconstrained, so that a column which is nearly always empty needs no index.
+_SPARSE: dict[str, Any] = {
+    "on_delete": models.DO_NOTHING,
+    "null": True,
+    "blank": True,
+    "related_name": "+",
+    "db_index": False,
+    "db_constraint": False,
+}
 
 
 class Analysis(models.Model):
@@ -86,17 +98,6 @@ class AnalysedReview(models.Model):
         return str(self.review)
 
 
-class MatchQuerySet(models.QuerySet["Match"]):
-    def by_model(self) -> "MatchQuerySet":
-        """The model's own matches, each with its `predicted` wording id, whatever analysts said."""
-        predicted = models.Case(
-            models.When(overridden=True, then="model_wording"),
-            default="wording",
-            output_field=models.BigIntegerField(),
-        )
-        return self.annotate(predicted=predicted).filter(predicted__isnull=False)
-
-
 class Match(models.Model):
     """A sentence with an opinion, and its best key point, or none if none reached the threshold.
 
@@ -109,22 +110,8 @@ class Match(models.Model):
     polarity = models.CharField(max_length=8, choices=POLARITY_CHOICES)
     wording = models.ForeignKey("Wording", models.CASCADE, null=True, related_name="+")
     score = models.FloatField(help_text="Of the best key point, matched or not.")
-    overridden = models.BooleanField(
-        db_default=False, help_text="An analyst, not the model, decided `wording`."
-    )
-    # Unconstrained, so that a column which is nearly always empty needs no index.
-    model_wording = models.ForeignKey(
-        "Wording",
-        models.DO_NOTHING,
-        null=True,
-        blank=True,
-        related_name="+",
-        db_index=False,
-        db_constraint=False,
-        help_text="The model's choice, where it is overridden.",
-    )
-
-    objects = MatchQuerySet.as_manager()
+    override = models.ForeignKey("Override", help_text="It decided `wording`.", **_SPARSE)
+    model_wording = models.ForeignKey("Wording", help_text="Under an override.", **_SPARSE)
 
     class Meta:
         verbose_name_plural = "matches"
@@ -134,8 +121,16 @@ class Match(models.Model):
                 fields=("analysis", "wording", "-score", "polarity", "sentence"),
                 name="match_domain",
             ),
-            models.Index(fields=("analysis", "business", "wording", "-score"), name="match_business"),
+            models.Index(
+                fields=("analysis", "business", "wording", "-score"), name="match_business"
+            ),
         )
 
     def __str__(self) -> str:
         return f"{self.sentence} -> {self.wording}"
+
+    @property
+    def outdated(self) -> bool:
+        """Its override was made for another wording, so it deserves a second look."""
+        judged = self.override and (self.wording or self.model_wording)
+        return bool(self.override and judged and self.override.key_point_text != judged.text)

@@ -62,7 +62,11 @@ class Models:
 
     def key_point_quality(self, sentences: Encoded) -> Scores:
         """The probability of meeting all four of the paper's criteria."""
-        return heads.probabilities(self._weights, "key_point_quality", sentences.vectors)[:, 0]
+        return self.verdicts(sentences)[:, 0]
+
+    def verdicts(self, sentences: Encoded) -> Scores:
+        """The probability of each of `heads.VERDICTS`: of being good, and of each fault."""
+        return heads.probabilities(self._weights, "key_point_quality", sentences.vectors)
 
     def argument_quality(self, sentences: Encoded) -> Scores:
         return heads.linear(self._weights, "argument_quality", sentences.vectors)[:, 0].clip(0, 1)

@@ -44,34 +44,37 @@ class TwoTowerMatcher:
 
     def scores(self, sentences: Encoded, key_points: Encoded) -> Scores:
         left, right = (
-            self._sentence_side(sentences.vectors),
-            self._key_point_side(key_points.vectors),
+            self.sentence_side(sentences.vectors),
+            self.key_point_side(key_points.vectors),
         )
-        return np.asarray(expit(left @ right.T))
+        return self.calibrated(left @ right.T)
 
     def paired_scores(self, sentences: Encoded, key_points: Encoded) -> Scores:
         left, right = (
-            self._sentence_side(sentences.vectors),
-            self._key_point_side(key_points.vectors),
+            self.sentence_side(sentences.vectors),
+            self.key_point_side(key_points.vectors),
         )
-        return np.asarray(expit((left * right).sum(axis=1)))
+        return self.calibrated((left * right).sum(axis=1))
 
     def best(self, sentences: Encoded, key_points: Encoded) -> tuple[Indices, Scores]:
-        right = self._key_point_side(key_points.vectors)
+        right = self.key_point_side(key_points.vectors)
         chosen, logits = np.empty(len(sentences), np.int64), np.empty(len(sentences), np.float32)
         for start in range(0, len(sentences), _ROWS):
             rows = slice(start, start + _ROWS)
-            block = self._sentence_side(sentences.vectors[rows]) @ right.T
+            block = self.sentence_side(sentences.vectors[rows]) @ right.T
             chosen[rows], logits[rows] = block.argmax(axis=1), block.max(axis=1)
-        return chosen, expit(logits)
+        return chosen, self.calibrated(logits)
 
-    def _sentence_side(self, vectors: NDArray[np.float16]) -> Scores:
+    def sentence_side(self, vectors: NDArray[np.float16]) -> Scores:
         direction, offset = self._tower("sentence", vectors)
         return np.hstack([direction * self.weights["scale"], offset, np.ones_like(offset)])
 
-    def _key_point_side(self, vectors: NDArray[np.float16]) -> Scores:
+    def key_point_side(self, vectors: NDArray[np.float16]) -> Scores:
         direction, offset = self._tower("key_point", vectors)
         return np.hstack([direction, np.ones_like(offset), offset])
+
+    def calibrated(self, products: Scores) -> Scores:
+        return np.asarray(expit(products))
 
     def _tower(self, side: str, vectors: NDArray[np.float16]) -> tuple[Scores, Scores]:
         hidden = np.maximum(linear(self.weights, f"{side}.hidden", vectors), 0)

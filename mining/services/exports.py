@@ -30,6 +30,7 @@ def matches_csv(analysis: Analysis) -> Iterator[str]:
         "start": "sentence__start",
         "end": "sentence__end",
         "business_id": "business__key",
+        "override": "override",
     }
     return csv_lines(list(columns), rows.values_list(*columns.values()).iterator())
 

@@ -37,7 +37,7 @@ def wordings(key_point_set: KeyPointSet) -> list[Wording]:
 def create_set(
     domain: Domain, key_points: Sequence[tuple[str, str]], source: KeyPointSet.Source, **fields: Any
 ) -> KeyPointSet:
-    """The next version, of (text, polarity) pairs. A key point that was here before keeps its id."""
+    """The next version, of (text, polarity) pairs. A key point seen before keeps its id."""
     stored = Wording.objects.filter(key_point__domain=domain).order_by("pk")
     known = {(it.text, it.polarity): it.key_point_id for it in stored}
     chosen: dict[int, Point] = {}

@@ -6,17 +6,18 @@ from collections.abc import Sequence
 import numpy as np
 
 from mining.kpa import matching, salience
-from mining.kpa.polarity import Polarity
+from mining.kpa.matching import Encoded, Indices
+from mining.kpa.polarity import OPINIONS
 from mining.kpa.salience import Tally
 from mining.kpa.sampling import ReviewFacts
 from mining.models import AnalysedReview, Analysis, BusinessSummary, Match, Salience, Wording
 from mining.neural.bundle import Models
 from mining.progress import Progress
-from mining.services import key_points, sentences
+from mining.services import key_points, opinions, sentences
 from mining.services.bulk import insert_rows
+from mining.services.sentences import SentenceBatch
 from mining.services.vectors import VectorCache
 
-_WORDS = {polarity.value: polarity.word for polarity in Polarity}
 _MATCH_FIELDS = ("analysis", "business", "sentence", "polarity", "wording", "score")
 
 
@@ -29,25 +30,33 @@ def fill(
 ) -> None:
     """Store the analysis's rows, and set its figures without saving it."""
     wordings = key_points.wordings(analysis.key_point_set)
-    points = models.encode([wording.text for wording in wordings])
-    sides = np.array([Polarity[wording.polarity.upper()] for wording in wordings], np.int8)
-    wording_ids = {matching.NO_MATCH: None} | {place: w.pk for place, w in enumerate(wordings)}
+    matcher = models.matcher
+    points = matcher.key_point_side(models.encode([wording.text for wording in wordings]).vectors)
     tallies: dict[int, Tally] = defaultdict(Tally)
+    opinions.create(analysis)
     for batch in sentences.batches(reviews, "Matching sentences to key points", progress):
         encoded = cache.get(batch.texts, batch.digests)
         polarities = models.polarity(encoded)
-        chosen, scores = matching.match(models.matcher, encoded, polarities, points, sides)
-        columns = batch.owners, batch.ids, polarities, chosen, scores.astype(float).round(4)
         matches, made = [], defaultdict(list)
-        opinions = (column[polarities != Polarity.NEUTRAL].tolist() for column in columns)
-        for owner, sentence, polarity, place, score in zip(*opinions, strict=True):
-            business, wording = batch.reviews[owner].business_id, wording_ids[place]
-            matches.append((analysis.pk, business, sentence, _WORDS[polarity], wording, score))
-            if wording is not None:
-                made[owner].append(wording)
+        for polarity in OPINIONS:
+            rows = np.flatnonzero(polarities == polarity)
+            own = [place for place, it in enumerate(wordings) if it.polarity == polarity.word]
+            sides = matcher.sentence_side(encoded.vectors[rows])
+            facts = _facts(batch, rows, encoded.take(rows), models)
+            opinions.append(analysis, polarity.word, facts, sides)
+            chosen, scores = matching.match(matcher, sides, points[own])
+            columns = facts["review"], facts["business"], facts["sentence"], chosen
+            for review, business, sentence, place, score in zip(
+                *(column.tolist() for column in (*columns, scores.astype(float).round(4))),
+                strict=True,
+            ):
+                wording = None if place == matching.NO_MATCH else wordings[own[place]].pk
+                matches.append((analysis.pk, business, sentence, polarity.word, wording, score))
+                if wording is not None:
+                    made[review].append(wording)
         counted = [
-            (analysis.pk, r.business_id, r.id, tallies[r.business_id].add(r.stars, made[owner]))
-            for owner, r in enumerate(batch.reviews)
+            (analysis.pk, r.business_id, r.id, tallies[r.business_id].add(r.stars, made[r.id]))
+            for r in batch.reviews
         ]
         insert_rows(Match, _MATCH_FIELDS, matches)
         insert_rows(AnalysedReview, ("analysis", "business", "review", "key_points"), counted)
@@ -56,6 +65,18 @@ def fill(
     analysis.sentences = sum(review.sentences for review in reviews)
     analysis.coverage = salience.review_coverage(tallies.values())
     analysis.matches_per_review = salience.matches_per_review(tallies.values())
+
+
+def _facts(batch: SentenceBatch, rows: Indices, encoded: Encoded, models: Models) -> opinions.Facts:
+    owners = np.array([(review.id, review.business_id) for review in batch.reviews])
+    columns = (
+        batch.ids[rows],
+        *owners[batch.owners[rows]].T,
+        batch.digests[rows],
+        batch.tokens[rows],
+    )
+    qualities = models.argument_quality(encoded), models.key_point_quality(encoded)
+    return np.rec.fromarrays([*columns, *qualities], dtype=opinions.FACTS)
 
 
 def _store_counts(analysis: Analysis, tallies: dict[int, Tally], wordings: list[Wording]) -> None:

@@ -172,11 +172,7 @@ def matched_reviews(summary: Summary, wording: Wording) -> Quotes:
     matches = Match.objects.filter(**summary.scope, wording=wording)
 
     def load(review_ids: list[int]) -> list[Quote]:
-        by_review = defaultdict(list)
-        # By sentence, since SQLite answers a join by walking all of the key point's matches.
-        sentences = Sentence.objects.filter(review__in=review_ids)
-        for match in _with_reviews(matches.filter(sentence__in=sentences)):
-            by_review[match.sentence.review_id].append(match)
+        by_review = _by_review(matches, review_ids)
         return [Quote(by_review[pk][0].sentence.review, by_review[pk]) for pk in review_ids]
 
     ranked = matches.values("sentence__review").annotate(best=Max("score"))
@@ -214,10 +210,21 @@ def unmatched_reviews(summary: Summary) -> Quotes:
 
     def load(ids: list[int]) -> list[Quote]:
         found = Review.objects.select_related("business").in_bulk(ids)
-        return [Quote(found[pk], []) for pk in ids]
+        opinions = _by_review(summary.analysis.matches.all(), ids)
+        return [Quote(found[pk], opinions[pk]) for pk in ids]
 
     return Quotes(rows.order_by("business_id", "pk").values_list("review", flat=True), load)
 
 
+def _by_review(matches: QuerySet[Match], review_ids: list[int]) -> dict[int, list[Match]]:
+    by_review = defaultdict(list)
+    # By sentence, since SQLite answers a join by walking all of the key point's matches.
+    sentences = Sentence.objects.filter(review__in=review_ids)
+    for match in _with_reviews(matches.filter(sentence__in=sentences)):
+        by_review[match.sentence.review_id].append(match)
+    return by_review
+
+
 def _with_reviews(matches: QuerySet[Match]) -> QuerySet[Match]:
-    return matches.select_related("sentence__review__business").order_by("sentence__start")
+    related = "sentence__review__business", "override", "wording", "model_wording"
+    return matches.select_related(*related).order_by("sentence__start")

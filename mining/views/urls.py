@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from mining.views import analyses, domains, imports, jobs, summaries
+from mining.views import analyses, domains, imports, jobs, overrides, summaries
 
 # The same pages serve a whole domain and one of its businesses.
 drill_down = [
@@ -20,6 +20,9 @@ in_domain = [
     path("analyse/", analyses.analysis_new, name="analysis-new"),
     path("jobs/<int:pk>/", jobs.job_detail, name="job-detail"),
     path("jobs/<int:pk>/cancel/", jobs.job_cancel, name="job-cancel"),
+    path("corrections/", overrides.override_list, name="override-list"),
+    path("corrections/new/", overrides.override_new, name="override-new"),
+    path("corrections/<int:pk>/undo/", overrides.override_undo, name="override-undo"),
     path("businesses/", summaries.business_list, name="business-list"),
     path("businesses/<int:business>/", summaries.business_detail, name="business-detail"),
     path("businesses/<int:business>/", include(drill_down)),

@@ -8,6 +8,7 @@ import json
 import time
 from collections.abc import Sequence
 from hashlib import sha256
+from typing import NamedTuple
 
 from celery import current_app
 from django.core.cache import caches
@@ -24,7 +25,7 @@ ALIVE = "worker-alive"
 MAX_POINTS = 2000
 POLL_SECONDS = 0.01
 # How long to wait for a worker that may be starting, and for one that is known to run.
-START_SECONDS = 10.0
+START_SECONDS = 5.0
 ANSWER_SECONDS = 60.0
 
 _NO_WORKER = (
@@ -37,7 +38,13 @@ class Unavailable(InputError):  # noqa: N818
     """There is no answer now. The message says why, and what to do."""
 
 
-def ask(question: str, domain: Domain, *lists: Sequence[Point]) -> object:
+class Question(NamedTuple):
+    kind: str
+    domain: int
+    lists: tuple[Sequence[Point], ...]
+
+
+def ask(kind: str, domain: Domain, *lists: Sequence[Point]) -> object:
     if domain.analysis is None or not domain.analysis.opinions:
         raise Unavailable("There is no evidence until this domain's reviews have been analysed.")
     if max(map(len, lists)) > MAX_POINTS:
@@ -46,12 +53,15 @@ def ask(question: str, domain: Domain, *lists: Sequence[Point]) -> object:
         domain.analysis.opinions,
         domain.reviews_changed,
         domain.overrides.aggregate(Count("pk"), Max("pk"), Max("undone")),
-        list(labels.faulty_wordings(domain)) if question == "proposals" else None,
+        list(labels.faulty_wordings(domain)) if kind == "proposals" else None,
     ]
-    key = sha256(json.dumps([question, lists, state], default=str).encode()).hexdigest()
+    question = Question(kind, domain.pk, tuple([Point(*it) for it in points] for points in lists))
+    key = sha256(json.dumps([question, state], default=str).encode()).hexdigest()
     answer = caches["answers"].get(key)
     if answer is None:
-        send(key, question, domain.analysis.pk, lists)
+        # Not in the message, since the embedded broker keeps every message for good.
+        caches["answers"].set(f"question-{key}", question, ANSWER_SECONDS)
+        send(key)
         answer = _awaited(key)
     if isinstance(answer, Unavailable):
         caches["answers"].delete(key)
@@ -59,11 +69,9 @@ def ask(question: str, domain: Domain, *lists: Sequence[Point]) -> object:
     return answer
 
 
-def send(*arguments: object) -> None:
+def send(key: str) -> None:
     try:
-        current_app.send_task(
-            "annotation.tasks.answer", arguments, queue=QUEUE, expires=ANSWER_SECONDS, retry=False
-        )
+        current_app.send_task("annotation.tasks.answer", [key], queue=QUEUE, retry=False)
     except BrokerError as error:
         raise Unavailable(f"Previews cannot reach the broker: {error}") from error
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from mining.kpa import candidates, matching, selection
+from mining.kpa import candidates, selection
 from mining.kpa.candidates import Pool
-from mining.kpa.matching import NO_MATCH, Encoded
+from mining.kpa.matching import Encoded
 from mining.kpa.presets import PRESETS
 
 DEFAULT = PRESETS["default"]
@@ -72,10 +72,3 @@ def test_key_points_never_repeat_each_other_nor_depend_on_the_order_of_sentences
     assert len(found) >= 6
     assert np.triu(alike, 1).max() < Cosine.threshold
     assert select(pool.take(random.permutation(150))) == found
-
-
-def test_a_sentence_goes_to_its_best_key_point_of_equal_polarity():
-    sentences, points = pool_of([0, 0, 0, 1, 2]).sentences, pool_of([1, 0, 0]).sentences
-    polarities, sides = np.array([1, -1, 0, -1, 1]), np.array([1, 1, -1])
-    chosen, _ = matching.match(Cosine(), sentences, polarities, points, sides)
-    assert chosen.tolist() == [1, 2, NO_MATCH, NO_MATCH, NO_MATCH]

@@ -1,0 +1,52 @@
+"""The `interactive` worker's side of `asking`. Only that worker imports it: it loads the models."""
+
+import logging
+from contextlib import suppress
+
+from django.core.cache import caches
+
+from annotation.services.evidence import corpus, likeness, proposing, trial
+from annotation.services.evidence.asking import Question, Unavailable
+from annotation.services.evidence.trial import Trial
+from mining.errors import InputError
+from mining.models import Domain
+from mining.services import key_points, overview, summaries
+
+logger = logging.getLogger(__name__)
+
+
+def answer(key: str) -> None:
+    """Answer the question that was left under this key, unless that is done or it has expired."""
+    question = caches["answers"].get(f"question-{key}")
+    if question is None or key in caches["answers"]:
+        return
+    try:
+        result = _work(question)
+    except InputError as error:
+        result = Unavailable(str(error))
+    except Exception:
+        logger.exception("Could not answer a question about %s", question.kind)
+        result = Unavailable("The preview failed. The server's log has the details.")
+    caches["answers"].set(key, result)
+
+
+def warm_up() -> None:
+    """Load the models and the domain that was analysed last, before anyone waits for them."""
+    domain = Domain.objects.filter(analysis__isnull=False).order_by("analysis").last()
+    if domain and domain.analysis:
+        points = key_points.points(domain.analysis.key_point_set)
+        # Whoever asks will be told what is wrong.
+        with suppress(InputError):
+            _work(Question("proposals", domain.pk, (points, ())))
+
+
+def _work(question: Question) -> object:
+    domain = overview.all_domains().get(pk=question.domain)
+    held = corpus.of(summaries.current_analysis(domain).opinions)
+    lists = question.lists
+    if question.kind == "differences":
+        return likeness.differences(held, *lists)
+    first = Trial(held, domain, lists[0])
+    if question.kind == "effect":
+        return trial.effect(first, Trial(held, domain, lists[1]))
+    return first.evidence() if question.kind == "evidence" else proposing.proposals(first, lists[1])

@@ -1,0 +1,126 @@
+"""An analysis held ready in the worker: its sentences, and which of them each wording matches."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from annotation.services.evidence.asking import MAX_POINTS, Unavailable
+from mining.kpa.matching import Encoded, Indices, Scores
+from mining.kpa.polarity import OPINIONS
+from mining.models import Analysis, Sentence
+from mining.services import bundles, opinions
+from mining.services.bulk import batched
+
+# Sets the memory for scores: this many for each sentence of a polarity.
+_WORDINGS_AT_ONCE = 48
+_IDS_AT_ONCE = 5000
+
+Wording = tuple[str, str]
+"""A text and its polarity."""
+
+
+class Hits(NamedTuple):
+    """The rows that reach the threshold for one wording, with their dot products."""
+
+    rows: Indices
+    products: Scores
+
+
+class Corpus:
+    """Rows are the sentences with an opinion, one polarity after the other."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self.models = bundles.load(analysis.bundle)
+        self.matcher = self.models.matcher
+        self.threshold = analysis.threshold
+        try:
+            stored = {side.word: opinions.read(analysis, side.word) for side in OPINIONS}
+        except FileNotFoundError:
+            raise Unavailable(
+                "The files that previews are made from are gone. Match the reviews again."
+            ) from None
+        self.sides = {word: sides for word, (_, sides) in stored.items()}
+        self.facts = np.concatenate([facts for facts, _ in stored.values()])
+        first = len(self.sides[OPINIONS[0].word])
+        self.spans = dict(zip(stored, (range(first), range(first, len(self.facts))), strict=True))
+        self._by_sentence = self.facts["sentence"].argsort(kind="stable")
+        self._sentences = self.facts["sentence"][self._by_sentence]
+
+        bases = analysis.summaries.order_by("business_id")
+        ids, self.names, sizes = zip(
+            *bases.values_list("business", "business__name", "reviews"), strict=True
+        )
+        self.total_reviews: int = sum(sizes)
+        _, firsts, self.reviews = np.unique(
+            self.facts["review"], return_index=True, return_inverse=True
+        )
+        self.businesses = np.searchsorted(ids, self.facts["business"][firsts])
+        """Of each review, as numbered in `reviews`: its business's place in `names`."""
+        self.weights = 1 / (np.array(sizes) * len(sizes))[self.businesses]
+        """What each review adds to the coverage."""
+        self._vectors: dict[str, np.ndarray] = {}
+        self._hits: dict[Wording, Hits] = {}
+
+    def encode(self, texts: Sequence[str]) -> Encoded:
+        new = [text for text in texts if text not in self._vectors]
+        if new:
+            self._vectors.update(zip(new, self.models.encode(new).vectors, strict=True))
+        vectors = np.array([self._vectors[text] for text in texts], np.float16)
+        return Encoded(list(texts), vectors.reshape(len(texts), self.models.width))
+
+    def hits(self, wordings: Sequence[Wording]) -> list[Hits]:
+        """Each wording meets the sentences once, so an edit costs only what it changes."""
+        if len(self._hits) > MAX_POINTS:
+            self._hits.clear()
+            self._vectors.clear()
+        new = [wording for wording in dict.fromkeys(wordings) if wording not in self._hits]
+        for polarity, span in self.spans.items():
+            texts = [text for text, side in new if side == polarity]
+            for part in batched(texts, _WORDINGS_AT_ONCE):
+                for text, products in zip(part, self.products(part, polarity), strict=True):
+                    rows = np.flatnonzero(self.reach(products))
+                    self._hits[text, polarity] = Hits(rows + span.start, products[rows])
+        return [self._hits[wording] for wording in wordings]
+
+    def products(self, texts: Sequence[str], polarity: str, rows: Indices | None = None) -> Scores:
+        """Each text against these rows, or against all of the polarity."""
+        sides = self.sides[polarity]
+        if rows is not None:
+            sides = sides[rows - self.spans[polarity].start]
+        if not len(sides):
+            return np.empty((len(texts), 0), np.float32)
+        return self.matcher.key_point_side(self.encode(texts).vectors) @ sides.T
+
+    def reach(self, products: Scores) -> np.ndarray:
+        return self.matcher.calibrated(products) >= self.threshold
+
+    def rows_of(self, sentence_ids: Iterable[int]) -> Indices:
+        """The rows of those that are here."""
+        return self._by_sentence[np.isin(self._sentences, list(sentence_ids))]
+
+    def polarity(self, row: int) -> str:
+        return next(word for word, span in self.spans.items() if row < span.stop)
+
+    def texts(self, rows: Iterable[int]) -> dict[int, str]:
+        row_of = {int(self.facts["sentence"][row]): row for row in rows}
+        return {
+            row_of[pk]: review[start:end]
+            for part in batched(row_of, _IDS_AT_ONCE)
+            for pk, review, start, end in Sentence.objects.filter(pk__in=part).values_list(
+                "pk", "review__text", "start", "end"
+            )
+        }
+
+    def covered(self, rows: Indices) -> np.ndarray:
+        """For each review, whether it has one of these rows."""
+        found = np.zeros(len(self.weights), bool)
+        found[self.reviews[rows]] = True
+        return found
+
+
+@lru_cache(maxsize=2)
+def of(folder: str) -> Corpus:
+    """By its folder, which no other analysis ever has."""
+    return Corpus(Analysis.objects.select_related("bundle").get(opinions=folder))

@@ -1,0 +1,68 @@
+"""Which key points say the same thing."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from annotation.services.evidence.answers import Difference, Duplicate
+from annotation.services.evidence.corpus import Corpus
+from annotation.services.evidence.trial import Trial
+from mining.kpa import selection
+from mining.kpa.candidates import normalised
+from mining.kpa.matching import Scores
+from mining.services.key_points import Point
+from mining.services.overrides import heirs
+
+# Of the match threshold. Mining has already merged what reaches all of it.
+DUPLICATE_SHARE = 0.8
+
+
+def similarity(corpus: Corpus, first: Sequence[Point], second: Sequence[Point]) -> Scores:
+    """As mining measures it, but 0 across polarities and 1 for the same words."""
+    texts = [corpus.encode([it.text for it in points]) for points in (first, second)]
+    alike = selection.similarity(texts[0], texts[1], corpus.matcher)
+    words = [np.array([normalised(it.text) for it in points], str) for points in (first, second)]
+    alike[words[0][:, None] == words[1]] = 1
+    sides = [np.array([it.polarity for it in points], str) for points in (first, second)]
+    alike[sides[0][:, None] != sides[1]] = 0
+    return alike
+
+
+def duplicates(trial: Trial) -> list[Duplicate]:
+    """The most alike first."""
+    order = sorted(range(len(trial.points)), key=lambda place: -len(trial.reviews[place]))
+    points = [trial.points[place] for place in order]
+    alike = np.triu(similarity(trial.corpus, points, points), 1)
+    found = [
+        Duplicate(points[keep].id, points[merge].id, round(float(alike[keep, merge]), 4))
+        for keep, merge in np.argwhere(alike >= DUPLICATE_SHARE * trial.corpus.threshold)
+    ]
+    return sorted(found, key=lambda it: -it.similarity)
+
+
+def differences(
+    corpus: Corpus, mined: Sequence[Point], curated: Sequence[Point], retired: Sequence[Point]
+) -> list[Difference]:
+    """Each takes the fate of the earlier wording that it is most like, if it repeats any."""
+    earlier, living = [*curated, *retired], heirs(curated)
+    found = []
+    for point, alike in zip(mined, similarity(corpus, mined, earlier), strict=True):
+        # Its id tells what became of it even if its polarity has been changed.
+        alike[[it.id == point.id for it in earlier]] = 2
+        if not (alike >= corpus.threshold).any():
+            found.append(Difference(point.id, point.text, point.polarity, "new", None, ""))
+            continue
+        like = earlier[alike.argmax()]
+        heir = living.get(like.id)
+        like = heir or like
+        found.append(
+            Difference(
+                point.id,
+                point.text,
+                point.polarity,
+                "present" if heir else "dropped",
+                like.id,
+                like.text,
+            )
+        )
+    return found

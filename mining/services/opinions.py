@@ -1,0 +1,55 @@
+"""An analysis's sentences with an opinion, as arrays on disk that any key point can be tried on.
+
+The matching writes them as it goes, since it has the sentences' side of the matcher at hand. So a
+preview has nothing to compute first. Only a domain's current analysis keeps them.
+"""
+
+import shutil
+from pathlib import Path
+from uuid import uuid4
+
+import numpy as np
+from django.core.files.storage import default_storage
+from numpy.typing import NDArray
+
+from mining.kpa.matching import Scores
+from mining.models import Analysis, Domain
+
+Facts = NDArray[np.void]
+
+FACTS = np.dtype(
+    [(name, "<i8") for name in ("sentence", "review", "business", "digest", "tokens")]
+    + [(name, "<f4") for name in ("argument_quality", "key_point_quality")]
+)
+
+
+def create(analysis: Analysis) -> None:
+    """Give the analysis an empty folder, without saving it."""
+    analysis.opinions = f"opinions/{analysis.domain_id}/{uuid4().hex}"
+    _path(analysis.opinions).mkdir(parents=True)
+
+
+def append(analysis: Analysis, polarity: str, facts: Facts, sides: Scores) -> None:
+    for kind, array in (("facts", facts), ("sides", sides.astype("<f4", copy=False))):
+        with _path(f"{analysis.opinions}/{polarity}.{kind}").open("ab") as file:
+            array.tofile(file)
+
+
+def read(analysis: Analysis, polarity: str) -> tuple[Facts, Scores]:
+    """The facts in memory and the sides mapped, row for row."""
+    facts = np.fromfile(_path(f"{analysis.opinions}/{polarity}.facts"), FACTS)
+    if not len(facts):
+        return facts, np.empty((0, 0), np.float32)
+    sides = np.memmap(_path(f"{analysis.opinions}/{polarity}.sides"), "<f4", "r")
+    return facts, np.asarray(sides).reshape(len(facts), -1)
+
+
+def discard_old(domain: Domain) -> None:
+    current = Domain.objects.values_list("analysis__opinions", flat=True).get(pk=domain.pk)
+    for folder in _path(f"opinions/{domain.pk}").glob("*"):
+        if not current or folder != _path(current):
+            shutil.rmtree(folder)
+
+
+def _path(name: str) -> Path:
+    return Path(default_storage.path(name))

@@ -1,0 +1,48 @@
+import shutil
+
+import pytest
+from django.core.files.storage import default_storage
+
+from annotation.services.evidence import Point, Unavailable, asking, evidence
+from mining.services import overrides
+from tests.matched import FRIENDLY, published, run, sentence_id
+
+
+def test_an_unanalysed_domain_has_no_evidence(hotels):
+    with pytest.raises(Unavailable, match="have been analysed"):
+        evidence(hotels, [])
+
+
+def test_too_many_key_points_are_refused(matched):
+    with pytest.raises(Unavailable, match="at most"):
+        evidence(matched, [Point(1, "Good.", "positive")] * (asking.MAX_POINTS + 1))
+
+
+def test_a_missing_worker_is_named_but_an_answered_question_needs_none(matched, monkeypatch):
+    points = list(published(matched).values())
+    answer = evidence(matched, points)
+    monkeypatch.setattr(asking, "send", lambda key: None)
+    monkeypatch.setattr(asking, "START_SECONDS", 0)
+    assert evidence(matched, points) == answer
+    with pytest.raises(Unavailable, match="interactive worker, which is not running"):
+        evidence(matched, points[1:])
+
+
+def test_a_mark_and_its_undoing_each_outdate_the_cached_answer(matched, analyst):
+    staff = published(matched)[FRIENDLY]
+
+    def sentences():
+        return evidence(matched, [staff]).key_points[staff.id].sentences
+
+    assert sentences() == 4
+    mark = overrides.mark(matched, sentence_id(matched, FRIENDLY), staff.id, False, analyst)
+    assert sentences() == 3
+    overrides.undo(matched, mark.pk)
+    assert sentences() == 4
+
+
+def test_deleted_arrays_come_back_with_a_new_matching(matched):
+    shutil.rmtree(default_storage.path(matched.analysis.opinions))
+    with pytest.raises(Unavailable, match="Match the reviews again"):
+        evidence(matched, [])
+    assert evidence(run(matched), []).reviews == 10
