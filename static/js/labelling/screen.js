@@ -89,7 +89,8 @@ export class Screen {
     if (!this.item && this.upcoming.length && this.done < this.size) this.seen.push(this.upcoming.shift());
     this.draw();
     if (!this.item) return byId("end").querySelector(".primary").focus();
-    this.activate(0);
+    const chosen = { ...this.item.answers, ...this.item.chosen };
+    this.activate(questions.findIndex((question) => !chosen[question.name]));
     if (!matchMedia("(prefers-reduced-motion: reduce)").matches) {
       document.querySelector(".subject").animate({ color: ["transparent", "inherit"] }, 120);
     }
