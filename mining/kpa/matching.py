@@ -10,6 +10,9 @@ Scores = NDArray[np.float32]
 Indices = NDArray[np.int64]
 
 NO_MATCH = -1
+# Mining merges two key points whose similarity reaches the threshold. From this share of it, the
+# editor asks an analyst.
+DUPLICATE_SHARE = 0.8
 
 
 @dataclass(frozen=True)

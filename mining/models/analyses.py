@@ -6,8 +6,6 @@ from mining.models.key_points import POLARITY_CHOICES
 
 # Unconstrained, so that a column which is nearly always empty needs no index.
 _SPARSE: dict[str, Any] = {
-    "on_delete": models.DO_NOTHING,
-    "null": True,
     "blank": True,
     "related_name": "+",
     "db_index": False,
@@ -110,8 +108,12 @@ class Match(models.Model):
     polarity = models.CharField(max_length=8, choices=POLARITY_CHOICES)
     wording = models.ForeignKey("Wording", models.CASCADE, null=True, related_name="+")
     score = models.FloatField(help_text="Of the best key point, matched or not.")
-    override = models.ForeignKey("Override", help_text="It decided `wording`.", **_SPARSE)
-    model_wording = models.ForeignKey("Wording", help_text="Under an override.", **_SPARSE)
+    override = models.ForeignKey(
+        "Override", models.DO_NOTHING, null=True, help_text="It decided `wording`.", **_SPARSE
+    )
+    model_wording = models.ForeignKey(
+        "Wording", models.DO_NOTHING, null=True, help_text="Under an override.", **_SPARSE
+    )
 
     class Meta:
         verbose_name_plural = "matches"

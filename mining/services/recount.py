@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from django.db.models import F, Sum
 
 from mining.kpa import salience
-from mining.models import AnalysedReview, Analysis, Match
+from mining.models import AnalysedReview, Analysis, Match, Salience
 
 Made = dict[tuple[int, int], set[int]]
 """The wordings that each (business, review) makes."""
@@ -34,14 +34,15 @@ def store(analysis: Analysis, before: Made, after: Made) -> None:
             row = AnalysedReview.objects.filter(analysis=analysis, review=review)
             row.update(key_points=len(now))
     for (scope, wording), change in saliences.items():
-        count, _ = analysis.saliences.get_or_create(
-            business_id=scope, wording_id=wording, defaults={"reviews": 0}
+        found = analysis.saliences.filter(business=scope, wording=wording).first()
+        count = found or Salience(
+            analysis=analysis, business_id=scope, wording_id=wording, reviews=0
         )
         count.reviews += change
         if count.reviews or scope is None:
             count.save()
-        else:
-            count.delete()
+        elif found:
+            found.delete()
     for business, change in matched.items():
         base = analysis.summaries.filter(business=business)
         base.update(matched_reviews=F("matched_reviews") + change)

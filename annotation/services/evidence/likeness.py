@@ -9,12 +9,9 @@ from annotation.services.evidence.corpus import Corpus
 from annotation.services.evidence.trial import Trial
 from mining.kpa import selection
 from mining.kpa.candidates import normalised
-from mining.kpa.matching import Scores
+from mining.kpa.matching import DUPLICATE_SHARE, Scores
 from mining.services.key_points import Point
 from mining.services.overrides import heirs
-
-# Of the match threshold. Mining has already merged what reaches all of it.
-DUPLICATE_SHARE = 0.8
 
 
 def similarity(corpus: Corpus, first: Sequence[Point], second: Sequence[Point]) -> Scores:

@@ -10,7 +10,7 @@ from annotation.services.evidence import likeness, shortlist
 from annotation.services.evidence.answers import Addition, Fault, Proposals
 from annotation.services.evidence.trial import EXAMPLES, Trial
 from mining.kpa.candidates import normalised
-from mining.kpa.matching import NO_MATCH
+from mining.kpa.matching import DUPLICATE_SHARE, NO_MATCH
 from mining.neural import heads
 from mining.services.key_points import Point
 
@@ -112,7 +112,7 @@ def _promising(trial: Trial, polarity: str, dropped: Sequence[Point]) -> list[Po
     """Greedily, the candidates that cover most of what the sample has left."""
     corpus, listed = trial.corpus, shortlist.of(trial.corpus, polarity)
     known = likeness.similarity(corpus, listed.points, [*trial.points, *dropped])
-    limit = likeness.DUPLICATE_SHARE * corpus.threshold
+    limit = DUPLICATE_SHARE * corpus.threshold
     allowed = ~(known >= limit).any(axis=1)
     unmatched = trial.places[listed.sample] == NO_MATCH
     reviews, hits = corpus.reviews[listed.sample[unmatched]], listed.hits[:, unmatched]

@@ -1,8 +1,9 @@
 import pytest
 
 from annotation.models import Verdict
-from annotation.services import labels
 from annotation.services.evidence import differences, effect, proposals
+from mining.models import Wording
+from tests.annotation.judged import FAULTY, YES, judge, running
 from tests.matched import (
     BREAKFAST,
     DIRTY,
@@ -31,18 +32,13 @@ def test_a_key_point_that_fails_the_classifier_comes_with_a_reason(matched):
 
 def test_a_key_point_that_annotators_called_faulty_is_proposed_until_reworded(matched):
     staff = published(matched)[FRIENDLY]
-    campaign = judged_faulty(matched, FRIENDLY)
-    assert labels.faulty_key_points(campaign).count() == 1
+    campaign = running()
+    campaign.items.update(key_point=FRIENDLY, wording=Wording.objects.get(text=FRIENDLY))
+    assert proposals(matched, [staff]).faults == []
+    judge(campaign, "simulated", [FAULTY, FAULTY, YES])
     (fault,) = proposals(matched, [staff]).faults
     assert (fault.id, fault.source) == (staff.id, "annotators")
     assert proposals(matched, [staff._replace(text="The staff are friendly.")]).faults == []
-
-
-def judged_faulty(domain, text):
-    campaign = Campaign.objects.create(name="Matches", task="match", judgments_per_item=1)
-    wording = Wording.objects.get(key_point__domain=domain, text=text)
-    item = campaign.items.create(sentence="Kind staff.", key_point=text, wording=wording)
-    return campaign, item
 
 
 def test_other_wordings_come_from_the_key_points_own_sentences(matched):
