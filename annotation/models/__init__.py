@@ -1,5 +1,6 @@
 from annotation.models.analyst_labels import Verdict
 from annotation.models.campaigns import Campaign, Consent
+from annotation.models.drafts import Draft, Edit, EditorEvent
 from annotation.models.items import Item
 from annotation.models.judgments import Judgment, Lease
 from annotation.models.labels import Adjudication, Label
@@ -12,6 +13,9 @@ __all__ = [
     "Batch",
     "Campaign",
     "Consent",
+    "Draft",
+    "Edit",
+    "EditorEvent",
     "Flag",
     "Item",
     "Judgment",

@@ -15,6 +15,7 @@ class Step(StrEnum):
     IMPORT = "import"
     ANALYSE = "analyse"
     UPDATE = "update"
+    CURATE = "curate"
     READ = "read"
 
 
@@ -33,7 +34,9 @@ class Standing:
             return Step.IMPORT
         if self.domain.analysis is None:
             return Step.ANALYSE
-        return Step.UPDATE if reviews_changed(self.domain) else Step.READ
+        if reviews_changed(self.domain):
+            return Step.UPDATE
+        return Step.READ if self.domain.analysis.key_point_set.approved else Step.CURATE
 
 
 def get_domain(slug: str) -> Domain:

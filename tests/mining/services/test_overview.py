@@ -15,8 +15,13 @@ def test_each_domain_counts_its_own_live_reviews(hotels):
     found = overview.standings([unanalysed_domain("Good coffee."), hotels])
     assert [(it.reviews, it.businesses, it.next_step) for it in found] == [
         (1, 1, Step.ANALYSE),
-        (6, 2, Step.READ),
+        (6, 2, Step.CURATE),
     ]
+
+
+def test_an_approved_set_leaves_only_the_reading(hotels):
+    hotels.analysis.key_point_set.source = "curated"
+    assert overview.standing(hotels).next_step == Step.READ
 
 
 def test_reviews_that_changed_after_the_analysis_call_for_an_update(hotels):
