@@ -62,3 +62,9 @@ def test_an_analyst_goes_from_an_upload_to_a_key_points_sentences(admin_page):
     page.get_by_role("link", name="opinions that these key points miss").click()
     expect(page.get_by_role("heading", name="What matched nothing")).to_be_visible()
     expect(page.locator("mark").first).to_be_visible()
+
+    page.get_by_label("Key point").first.select_option(index=1)
+    page.get_by_role("button", name="Give").first.click()
+    expect(page.get_by_role("status")).to_contain_text("counts for")
+    page.get_by_role("status").get_by_role("button", name="Undo").click()
+    expect(page.get_by_role("status")).to_have_text("The correction is undone.")
