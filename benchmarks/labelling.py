@@ -14,6 +14,7 @@ from argparse import ArgumentParser
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +44,7 @@ def seed(items: int, finished: int) -> None:
     from django.db import connection
     from django.utils import timezone
 
-    from annotation.models import Judgment, Lease
+    from annotation.models import Batch, Judgment, Lease
     from mining.services.bulk import insert_rows
     from tests.annotators import running_campaign
 
@@ -63,6 +64,7 @@ def seed(items: int, finished: int) -> None:
             )
             rows = ((campaign.pk, who.pk, batch, *pair, True, False, now, now) for pair in work)
             insert_rows(Judgment, fields, rows)
+    Batch.objects.update(started=timezone.now() - timedelta(days=1))
     done.update(kept=campaign.judgments_per_item)
     campaign.stale, campaign.reviewed_to = False, campaign.judgments.count()
     campaign.save()
