@@ -43,7 +43,7 @@ def real_crowds(folder: Path) -> None:
         print(
             f"| {name} | {defined} of {len(filtered.kappas)} | {filtered.mean_kappa:.4f} "
             f"| {len(filtered.excluded)} |",
-            *(f"{accuracy(report, truth):.3f} |" for report in reports),
+            *(f"{accuracy(report, truth):.4f} |" for report in reports),
         )
         print(f"| target | {target} |")
 

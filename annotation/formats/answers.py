@@ -1,5 +1,6 @@
 """Reading a table of item, annotator and answer, from any crowd platform."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,6 +11,9 @@ from mining.formats.tables import read_table
 COLUMNS = ("item", "annotator", "answer")
 MAX_ROWS = 5_000_000
 MAX_OPTIONS = 100
+# Data frames write 1 as 1.0 once a column has a gap.
+_WHOLE = re.compile(r"-?\d+(\.0+)?")
+_WIDE_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 
 
 @dataclass
@@ -24,7 +28,7 @@ def read_answers(path: Path, encoding: str | None = None) -> Answers:
     found, seen = Answers(), set()
     spellings: dict[str, str] = {}
     for number, row in enumerate(read_table(path, COLUMNS, encoding)[1], 1):
-        item, annotator, answer = (unguarded(" ".join(row[name].split())) for name in COLUMNS)
+        item, annotator, answer = (_clean(row[name]) for name in COLUMNS)
         if not answer:
             found.blank += 1
         elif not (item and annotator):
@@ -45,3 +49,8 @@ def read_answers(path: Path, encoding: str | None = None) -> Answers:
     if not found.rows:
         raise InputError(f"{path.name} has no answers below its header.")
     return found
+
+
+def _clean(cell: str) -> str:
+    text = unguarded(" ".join(cell.replace("\0", "").split()))
+    return text.partition(".")[0].translate(_WIDE_DIGITS) if _WHOLE.fullmatch(text) else text

@@ -80,7 +80,7 @@ def notes(answers: Answers, report: Report) -> list[str]:
     }
     return [
         f"{len(answers.rows):,} judgments of {len(report.labels):,} items.",
-        f"κ is defined for {defined:,} of {len(report.kappas):,} annotators"
+        f"Kappa is defined for {defined:,} of {len(report.kappas):,} annotators"
         + (
             f", with a mean of {report.mean_kappa:.4f}."
             if defined

@@ -1,6 +1,5 @@
 """Creating a campaign, changing it, and taking it from draft to closed."""
 
-from collections.abc import Sequence
 from itertools import cycle
 from typing import Any
 
@@ -12,7 +11,6 @@ from annotation.crowd.rules import MIN_KAPPA
 from annotation.models import Campaign, Item, Lease
 from annotation.services import assignment, control, items, materials, sources
 from mining.errors import InputError
-from mining.models import Domain
 
 State = Campaign.State
 
@@ -55,7 +53,6 @@ def create(
     task: str,
     preset: str = Campaign.Preset.CROWD,
     *,
-    domains: Sequence[Domain] = (),
     source: sources.Source | None = None,
     consent: str = materials.DEFAULT_CONSENT,
     **settings: Any,
@@ -64,7 +61,9 @@ def create(
     campaign = Campaign.from_preset(task, preset, creator=user, **settings)
     _validate(campaign)
     campaign.save()
-    sources.join_domains(campaign, domains)
+    # Or every campaign on a domain would draw the same sentences.
+    campaign.seed = campaign.seed or campaign.pk
+    campaign.save(update_fields=("seed",))
     materials.set_consent(campaign, consent)
     if source:
         sources.extend(campaign, source, user)

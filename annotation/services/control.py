@@ -1,10 +1,13 @@
 """Quality control: κ, flags, exclusions and labels, all computed away from the annotators' path."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
+from functools import cache
 from typing import NamedTuple
 
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet, TextField
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from annotation.crowd import exclusion, flags, rules
@@ -18,9 +21,9 @@ Verdict = exclusion.Verdict[int]
 
 
 class _Row(NamedTuple):
+    answers: Answers
     item: int
     participant: int
-    answers: Answers
     seconds: float | None
     correct: bool | None
     role: str
@@ -44,10 +47,7 @@ def review(campaign: Campaign) -> None:
     stale = row.filter(stale=True).update(stale=False)
     campaign.refresh_from_db()
     latest = campaign.judgments.aggregate(pk=Max("pk", default=0))["pk"]
-    current = campaign.judgments.filter(superseded=False)
-    columns = (*_Row._fields[:-2], "item__role", "item__random")
-    given = current.exclude(participant__status=Status.WITHDRAWN).values_list(*columns)
-    rows = [_Row(*values) for values in given.iterator()]
+    rows = _rows(campaign)
     people = campaign.participants.in_bulk()
 
     verdict = _verdict(campaign, rows, people)
@@ -55,10 +55,28 @@ def review(campaign: Campaign) -> None:
     changed = list(_changes(campaign, verdict, people))
     for change in changed:
         standing.decide_automatically(*change)
-    touched = current.filter(pk__gt=campaign.reviewed_to).values_list("item", flat=True)
+    touched = campaign.judgments.filter(pk__gt=campaign.reviewed_to).values_list("item", flat=True)
     labels.refresh(campaign, None if stale or changed else touched)
     row.update(reviewed=timezone.now(), reviewed_to=latest, halted=verdict.halted)
     campaign.refresh_from_db()
+
+
+def _rows(campaign: Campaign) -> list[_Row]:
+    given = campaign.judgments.filter(superseded=False).exclude(
+        participant__status=Status.WITHDRAWN
+    )
+    columns = given.values_list(
+        Cast("answers", TextField()),
+        "item",
+        "participant",
+        "seconds",
+        "correct",
+        "item__role",
+        "item__random",
+    )
+    # There are only a few different sets of answers, so a million rows can share them.
+    parse = cache(json.loads)
+    return [_Row(parse(answers), *rest) for answers, *rest in columns.iterator()]
 
 
 def _verdict(campaign: Campaign, rows: list[_Row], people: dict[int, Participant]) -> Verdict:

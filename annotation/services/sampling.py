@@ -20,7 +20,7 @@ from mining.kpa.matching import Encoded
 from mining.kpa.polarity import OPINIONS
 from mining.kpa.presets import PRESETS
 from mining.kpa.sampling import ReviewFacts
-from mining.models import Domain, KeyPointSet, Sentence
+from mining.models import Domain, KeyPointSet, Sentence, Wording
 from mining.neural.bundle import Models
 from mining.progress import Progress
 from mining.services import bundles, key_points, sentences
@@ -142,7 +142,7 @@ class _Drawing:
     def _matches(self, ids: list[int], encoded: Encoded, chosen: KeyPointSet) -> Iterator[Item]:
         """In the order drawn, whether or not the score would count as a match in a summary."""
         polarities, wordings = self.models.polarity(encoded), key_points.wordings(chosen)
-        best = {}
+        best: dict[int, tuple[Wording, float]] = {}
         for polarity in OPINIONS:
             rows = np.flatnonzero(polarities == polarity)
             side = [wording for wording in wordings if wording.polarity == polarity.word]

@@ -38,14 +38,14 @@ def extend(campaign: Campaign, source: Source, user: Any) -> int | None:
     if campaign.state == Campaign.State.CLOSED:
         raise InputError("This campaign is closed. Reopen it to add items.")
     if source.file:
-        join_domains(campaign, source.domains)
+        _join_domains(campaign, source.domains)
         return uploads.add_items(campaign, source.file)
     matching = campaign.task == MATCH.name
     sets = source.key_point_sets if matching else ()
     domains = list(dict.fromkeys([*source.domains, *(chosen.domain for chosen in sets)]))
     if not domains:
         raise InputError("Choose a domain to draw items from, or upload a file of them.")
-    join_domains(campaign, domains)
+    _join_domains(campaign, domains)
     for number, domain in enumerate(domains):
         if not Review.objects.live().filter(business__domain=domain).exists():
             raise InputError(f"“{domain}” has no reviews to draw from. Import some first.")
@@ -61,7 +61,7 @@ def extend(campaign: Campaign, source: Source, user: Any) -> int | None:
     return None
 
 
-def join_domains(campaign: Campaign, domains: Sequence[Domain]) -> None:
+def _join_domains(campaign: Campaign, domains: Sequence[Domain]) -> None:
     campaign.domains.add(*domains)
     kinds = set(campaign.domains.values_list("sandbox", flat=True))
     if campaign.judgments.exists():

@@ -62,9 +62,7 @@ class CampaignList(CampaignView, generics.ListAPIView[Campaign]):
     )
     def post(self, request: Request) -> Response:
         given = self.sent(shapes.NewCampaignSerializer)
-        asked = {
-            name: given.pop(name) for name in shapes.SourceSerializer().fields if name in given
-        }
+        asked = {name: given.pop(name) for name in vars(sources.Source()) if name in given}
         source = sources.Source(**asked) if any(asked.values()) else None
         return self.answer(campaigns.create(request.user, source=source, **given), 201)
 
@@ -183,7 +181,7 @@ class KnownItemList(KnownItemView, generics.ListCreateAPIView[Item]):
 
 @summaries(patch="Edit a check or qualification item, which gets a new id", delete="Remove one")
 class KnownItemDetail(KnownItemView, generics.UpdateAPIView[Item], generics.DestroyAPIView[Item]):
-    http_method_names = ("patch", "delete", "options")  # type: ignore[assignment]
+    http_method_names = ("patch", "delete", "options")
 
 
 class JudgmentImport(CampaignView):

@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from annotation.crowd.rules import MIN_KAPPA
 from annotation.formats.answers import read_answers
 from annotation.services import agreement
 from mining.errors import InputError
@@ -9,7 +10,7 @@ from mining.management import base
 
 
 class Command(base.Command):
-    help = "Write annotators.csv with Annotator-κ, and labels.csv, for a file of judgments."
+    help = "Write annotators.csv with Annotator-kappa, and labels.csv, for a file of judgments."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE", help="has item, annotator, answer")
@@ -17,7 +18,7 @@ class Command(base.Command):
         parser.add_argument(
             "--min-kappa",
             type=float,
-            default=0.05,
+            default=MIN_KAPPA["match"]["match"],
             metavar="X",
             help="majority leaves out annotators below this (default: %(default)s)",
         )

@@ -26,9 +26,9 @@ def page_of(request: HttpRequest, rows: Any) -> Page[Any]:
     return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
 
 
-def sent(request: HttpRequest) -> tuple[Any, ...]:
+def sent(request: HttpRequest) -> tuple[Any, Any]:
     """The arguments that bind a form, if it was submitted."""
-    return (request.POST, request.FILES) if request.method == "POST" else ()
+    return (request.POST, request.FILES) if request.method == "POST" else (None, None)
 
 
 @contextmanager

@@ -106,10 +106,12 @@ class SettingsForm(forms.ModelForm[Campaign]):
             "code_no_work": "No work left",
         }
 
-    def __init__(self, *args: Any, instance: Campaign) -> None:
-        text = materials.current_consent(instance).text
-        super().__init__(*args, instance=instance, initial={"consent": text})
-        self.fields["guidelines"].widget.attrs["placeholder"] = instance.definition.guidelines
+    def __init__(self, data: Any = None, files: Any = None, *, instance: Campaign) -> None:
+        texts = {
+            "consent": materials.current_consent(instance).text,
+            "guidelines": instance.guidelines or instance.definition.guidelines,
+        }
+        super().__init__(data, files, instance=instance, initial=texts)
         minimums = control.minimums(instance)
         for question in instance.definition.questions:
             if question.name in minimums:
@@ -148,9 +150,11 @@ class KnownItemForm(forms.Form):
     text = forms.CharField(label="Sentence", max_length=2000)
     key_point = forms.CharField(max_length=300)
 
-    def __init__(self, *args: Any, campaign: Campaign, item: Item | None) -> None:
+    def __init__(
+        self, data: Any = None, files: Any = None, *, campaign: Campaign, item: Item | None
+    ) -> None:
         initial = {name: getattr(item, name) for name in known_items.FIELDS} if item else {}
-        super().__init__(*args, initial=initial | initial.get("expected", {}))
+        super().__init__(data, files, initial=initial | initial.get("expected", {}))
         self.questions = campaign.definition.questions
         if campaign.task != MATCH.name:
             del self.fields["key_point"]

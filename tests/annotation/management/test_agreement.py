@@ -30,7 +30,7 @@ def test_majority_leaves_out_a_low_annotator_and_dawid_skene_weighs_everyone(run
 
 
 def test_an_untidy_file_is_read_and_what_was_skipped_is_said(run, capsys):
-    text = "Answer;Item;Annotator\nYes;1;a\n yes ;1;b\nno;1;a\n;2;a\n-1;=2;b\nYes;=2;a\n"
+    text = "Answer;Item;Annotator\nYes;1;a\n yes ;1.0;b\nno;1;a\n;2;a\n-1;=2;b\nYes;=2;a\n"
     annotators, labels = run(text)
     assert annotators == [["a", "2", "", "false"], ["b", "2", "", "false"]]
     assert labels == [["1", "Yes", "1.0"], ["'=2", "-1", "0.5"]]
