@@ -51,7 +51,7 @@ def _act(batch: Batch, form: QueryDict) -> str:
         answers = None
         with suppress(ValueError, RecursionError):
             answers = json.loads(form.get("answers", ""))
-        qualification.attempt(batch, form["try"], answers)
+        qualification.attempt(batch, form.get("try", ""), answers)
         return "?feedback"
     else:
         joining.read_guidelines(batch)

@@ -6,6 +6,7 @@ export const settings = JSON.parse(byId("screen").textContent);
 const questions = [...document.querySelectorAll("#item fieldset")];
 const optionsOf = (question) => [...question.querySelectorAll("button")];
 const DAY = 86400;
+const DOUBLE_TAP_MS = 300;
 
 export class Screen {
   // An item's `answers` is undefined until it is dealt with, and null if it was skipped.
@@ -14,17 +15,20 @@ export class Screen {
   place = 0;
   size = 0;
   active = 0;
+  shown = 0;
   since = performance.now();
 
   // `source.save(item)` stores one, and `source.pause()` says why there is none, or "" at the end.
   constructor(source) {
     this.source = source;
-    questions.forEach((question, number) =>
-      optionsOf(question).forEach((option) => (option.onclick = () => this.choose(number, option))),
-    );
+    questions.forEach((question, number) => {
+      for (const option of optionsOf(question)) {
+        option.onclick = (event) => this.doubleTap(event) || this.choose(number, option);
+      }
+    });
     byId("back").onclick = () => this.go(this.place - 1);
     byId("next").onclick = () => this.go(this.place + 1);
-    byId("skip").onclick = () => this.skip();
+    byId("skip").onclick = (event) => this.doubleTap(event) || this.skip();
     byId("help").onclick = () => byId("guidelines").showModal();
     document.addEventListener("keydown", (event) => this.press(event));
     document.addEventListener("visibilitychange", () => this.clock(document.hidden));
@@ -36,6 +40,11 @@ export class Screen {
 
   get done() {
     return this.seen.filter((item) => item.answers).length;
+  }
+
+  // Its second half would land on the next item, unread.
+  doubleTap(event) {
+    return event.detail > 0 && performance.now() - this.shown < DOUBLE_TAP_MS;
   }
 
   press(event) {
@@ -86,6 +95,7 @@ export class Screen {
   go(place) {
     this.clock(true);
     this.place = place;
+    this.shown = performance.now();
     if (!this.item && this.upcoming.length && this.done < this.size) this.seen.push(this.upcoming.shift());
     this.draw();
     if (!this.item) return byId("end").querySelector(".primary").focus();
