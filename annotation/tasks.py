@@ -12,11 +12,12 @@ from celery import shared_task
 from celery.signals import worker_ready
 from django.core.cache import caches
 from django.db import connection
+from django.db.models import Max
 from django.utils.module_loading import import_string
 
 from annotation.services import control
 from annotation.services.evidence import asking
-from mining.models import Analysis, Job
+from mining.models import Domain, Job
 from mining.tasks import HANDLERS
 
 logger = logging.getLogger(__name__)
@@ -63,16 +64,28 @@ def answer(key: str) -> None:
     import_string(f"{ANSWERING}.answer")(key)
 
 
+@shared_task
+def warm_up() -> None:
+    import_string(f"{ANSWERING}.warm_up")()
+
+
 @worker_ready.connect
 def start_answering(sender: Any, **_: object) -> None:
     if asking.QUEUE in sender.app.amqp.queues.consume_from:
         sender.connection.transport.polling_interval = QUESTION_POLL_SECONDS
-        threading.Thread(target=_keep_showing_life, daemon=True).start()
-        if Analysis.objects.exists():
-            import_string(f"{ANSWERING}.warm_up")()
+        threading.Thread(target=_keep_ready, daemon=True).start()
 
 
-def _keep_showing_life() -> None:
+def _keep_ready() -> None:
+    """Show that the worker lives, and have it load each new analysis before anyone asks."""
+    warmed = None
     while True:
-        caches["answers"].set(asking.ALIVE, True, 5 * POLL_SECONDS)
+        try:
+            caches["answers"].set(asking.ALIVE, True, 5 * POLL_SECONDS)
+            if (latest := Domain.objects.aggregate(pk=Max("analysis"))["pk"]) != warmed:
+                warm_up.apply_async(queue=asking.QUEUE)
+                warmed = latest
+        except Exception:
+            logger.exception("Could not prepare for previews; trying again shortly")
+            connection.close()
         time.sleep(POLL_SECONDS)

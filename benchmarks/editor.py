@@ -3,7 +3,8 @@
 python -m benchmarks.editor REVIEWS_FILE [--domain NAME] [--rounds N]
 
 The file is analysed first, unless KPA_DATA_DIR is set and already holds its domain, analysed. No
-question is asked twice, so none is answered from the cache of answers.
+question is asked twice, so none is answered from the cache of answers. The domain is matched again,
+and its history gains a discarded draft.
 """
 
 import json

@@ -21,6 +21,9 @@ def stop_with_parent() -> None:
 def main(queue: str) -> None:
     # Django's checks would load every page and endpoint into each idle worker.
     os.environ["CELERY_SKIP_CHECKS"] = "1"
+    if queue == "interactive":
+        # Threads that wait for each other make small products slow while a job has the cores.
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"
     # In a container Celery would advise `--uid`, which `serve` lacks, once for each worker.
     warnings.simplefilter("ignore", SecurityWarning)
     threading.Thread(target=stop_with_parent, daemon=True).start()

@@ -31,7 +31,7 @@ def store(analysis: Analysis, before: Made, after: Made) -> None:
                 saliences[scope, wording] += 1 if wording in now else -1
         if now != then:
             matched[business] += bool(now) - bool(then)
-            row = AnalysedReview.objects.filter(analysis=analysis, review=review)
+            row = AnalysedReview.objects.filter(analysis=analysis, business=business, review=review)
             row.update(key_points=len(now))
     for (scope, wording), change in saliences.items():
         found = analysis.saliences.filter(business=scope, wording=wording).first()

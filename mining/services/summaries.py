@@ -210,7 +210,11 @@ def unmatched_reviews(summary: Summary) -> Quotes:
 
     def load(ids: list[int]) -> list[Quote]:
         found = Review.objects.select_related("business").in_bulk(ids)
-        opinions = _by_review(summary.analysis.matches.all(), ids)
+        # Naming the businesses keeps SQLite from walking all of the analysis's matches.
+        nearby = summary.analysis.matches.filter(
+            business__in={it.business_id for it in found.values()}
+        )
+        opinions = _by_review(nearby, ids)
         return [Quote(found[pk], opinions[pk]) for pk in ids]
 
     return Quotes(rows.order_by("business_id", "pk").values_list("review", flat=True), load)

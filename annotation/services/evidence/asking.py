@@ -29,8 +29,9 @@ START_SECONDS = 5.0
 ANSWER_SECONDS = 60.0
 
 _NO_WORKER = (
-    "Previews need the interactive worker, which is not running. Start kpa with `kpa serve`, or "
-    "start a worker on the queue “interactive”. Your edits are saved all the same."
+    "Previews need the interactive worker, which is not running or still starting. Start kpa "
+    "with `kpa serve`, or start a worker on the queue “interactive”. Your edits are saved "
+    "all the same."
 )
 
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from annotation.services.evidence import texts as remembered
 from annotation.services.evidence.asking import MAX_POINTS, Unavailable
-from mining.kpa.matching import Encoded, Indices, Scores
+from mining.kpa.matching import Indices, Scores
 from mining.kpa.polarity import OPINIONS
 from mining.models import Analysis, Sentence
 from mining.services import bundles, opinions
@@ -34,6 +35,7 @@ class Corpus:
     def __init__(self, analysis: Analysis) -> None:
         self.models = bundles.load(analysis.bundle)
         self.matcher = self.models.matcher
+        self.texts = remembered.of(self.models)
         self.threshold = analysis.threshold
         try:
             stored = {side.word: opinions.read(analysis, side.word) for side in OPINIONS}
@@ -60,21 +62,12 @@ class Corpus:
         """Of each review, as numbered in `reviews`: its business's place in `names`."""
         self.weights = 1 / (np.array(sizes) * len(sizes))[self.businesses]
         """What each review adds to the coverage."""
-        self._vectors: dict[str, np.ndarray] = {}
         self._hits: dict[Wording, Hits] = {}
-
-    def encode(self, texts: Sequence[str]) -> Encoded:
-        new = [text for text in texts if text not in self._vectors]
-        if new:
-            self._vectors.update(zip(new, self.models.encode(new).vectors, strict=True))
-        vectors = np.array([self._vectors[text] for text in texts], np.float16)
-        return Encoded(list(texts), vectors.reshape(len(texts), self.models.width))
 
     def hits(self, wordings: Sequence[Wording]) -> list[Hits]:
         """Each wording meets the sentences once, so an edit costs only what it changes."""
         if len(self._hits) > MAX_POINTS:
             self._hits.clear()
-            self._vectors.clear()
         new = [wording for wording in dict.fromkeys(wordings) if wording not in self._hits]
         for polarity, span in self.spans.items():
             texts = [text for text, side in new if side == polarity]
@@ -91,7 +84,7 @@ class Corpus:
             sides = sides[rows - self.spans[polarity].start]
         if not len(sides):
             return np.empty((len(texts), 0), np.float32)
-        return self.matcher.key_point_side(self.encode(texts).vectors) @ sides.T
+        return self.texts.key_point_side(texts) @ sides.T
 
     def reach(self, products: Scores) -> np.ndarray:
         return self.matcher.calibrated(products) >= self.threshold
@@ -103,7 +96,7 @@ class Corpus:
     def polarity(self, row: int) -> str:
         return next(word for word, span in self.spans.items() if row < span.stop)
 
-    def texts(self, rows: Iterable[int]) -> dict[int, str]:
+    def sentences(self, rows: Iterable[int]) -> dict[int, str]:
         row_of = {int(self.facts["sentence"][row]): row for row in rows}
         return {
             row_of[pk]: review[start:end]

@@ -7,7 +7,6 @@ import numpy as np
 from annotation.services.evidence.answers import Difference, Duplicate
 from annotation.services.evidence.corpus import Corpus
 from annotation.services.evidence.trial import Trial
-from mining.kpa import selection
 from mining.kpa.candidates import normalised
 from mining.kpa.matching import DUPLICATE_SHARE, Scores
 from mining.services.key_points import Point
@@ -16,8 +15,8 @@ from mining.services.overrides import heirs
 
 def similarity(corpus: Corpus, first: Sequence[Point], second: Sequence[Point]) -> Scores:
     """As mining measures it, but 0 across polarities and 1 for the same words."""
-    texts = [corpus.encode([it.text for it in points]) for points in (first, second)]
-    alike = selection.similarity(texts[0], texts[1], corpus.matcher)
+    left, right = [it.text for it in first], [it.text for it in second]
+    alike = (corpus.texts.scores(left, right) + corpus.texts.scores(right, left).T) / 2
     words = [np.array([normalised(it.text) for it in points], str) for points in (first, second)]
     alike[words[0][:, None] == words[1]] = 1
     sides = [np.array([it.polarity for it in points], str) for points in (first, second)]

@@ -44,7 +44,7 @@ def proposals(trial: Trial, dropped: Sequence[Point]) -> Proposals:
 
 def _failing(trial: Trial) -> Iterator[Fault]:
     models = trial.corpus.models
-    encoded = trial.corpus.encode([it.text for it in trial.points])
+    encoded = trial.corpus.texts.encode([it.text for it in trial.points])
     passing = models.key_point_quality(encoded) >= models.thresholds.key_point_quality
     for point, passes, verdicts in zip(
         trial.points, passing, models.verdicts(encoded), strict=True
@@ -77,9 +77,7 @@ def _wordings(
     texts = [it.text for it in own]
     taken = {normalised(it.text) for it in (*own, *dropped)}
     free = np.array([normalised(it.text) not in taken for it in listed.points], bool)
-    scores = corpus.matcher.scores(
-        corpus.encode([it.text for it in listed.points]), corpus.encode(texts)
-    )
+    scores = corpus.texts.scores([it.text for it in listed.points], texts)
     paraphrases = likeness.similarity(corpus, own, listed.points) >= corpus.threshold
     for column, merit in enumerate(shortlist.merit(corpus, texts)):
         matched = (scores.argmax(axis=1) == column) & (scores[:, column] >= corpus.threshold)
@@ -99,12 +97,13 @@ def _additions(trial: Trial, polarity: str, dropped: Sequence[Point]) -> list[Ad
     found = []
     for point in chosen:
         added = Trial(corpus, trial.domain, [*trial.points, point])
-        rows = added.rows[-1]
+        rows = np.flatnonzero(added.places == len(trial.points))
+        reviews = int(corpus.covered(rows).sum())
         fresh = added.ranked(rows[trial.places[rows] == NO_MATCH])
-        if len(added.reviews[-1]) > 1 and fresh:
+        if reviews > 1 and fresh:
             examples = added.examples({0: fresh[:EXAMPLES]})[0]
             gain = added.coverage - trial.coverage
-            found.append(Addition(point.text, polarity, gain, len(added.reviews[-1]), examples))
+            found.append(Addition(point.text, polarity, gain, reviews, examples))
     return found
 
 

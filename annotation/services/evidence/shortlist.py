@@ -33,7 +33,7 @@ class Shortlist:
 def merit(corpus: Corpus, texts: list[str]) -> Scores:
     """How well each text would do as a heading."""
     tidy = np.array([candidates.tidiness(text) for text in texts], np.float32)
-    return corpus.models.key_point_quality(corpus.encode(texts)) * tidy
+    return corpus.models.key_point_quality(corpus.texts.encode(texts)) * tidy
 
 
 @lru_cache(maxsize=4)
@@ -59,10 +59,10 @@ def _candidates(corpus: Corpus, polarity: str) -> list[str]:
     rows = rows[firsts]
     long = facts["tokens"][rows] > preset.max_candidate_tokens
     rows = rows[np.lexsort((-facts["key_point_quality"][rows], -repeats, long))[:CANDIDATES]]
-    stored = corpus.texts((rows + span.start).tolist())
+    stored = corpus.sentences((rows + span.start).tolist())
     texts = [" ".join(stored[row + span.start].split()) for row in rows.tolist()]
     columns = "tokens", "review", "business", "argument_quality", "key_point_quality"
-    pool = candidates.Pool(corpus.encode(texts), *(facts[name][rows] for name in columns))
+    pool = candidates.Pool(corpus.texts.encode(texts), *(facts[name][rows] for name in columns))
     chosen = candidates.choose(
         candidates.voters(pool, preset), preset, limits.argument_quality, limits.key_point_quality
     )

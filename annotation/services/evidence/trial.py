@@ -1,6 +1,7 @@
 """A list of key points tried on every sentence, as publishing it would."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -35,9 +36,16 @@ class Trial:
         self._lay_overrides()
         self.covered = corpus.covered(np.flatnonzero(self.places != NO_MATCH))
         self.coverage = float(corpus.weights[self.covered].sum())
+
+    @cached_property
+    def rows(self) -> list[Indices]:
+        """Of each key point."""
         order = self.places.argsort(kind="stable")
-        self.rows = np.split(order, np.searchsorted(self.places[order], range(len(points))))[1:]
-        self.reviews = [np.flatnonzero(corpus.covered(rows)) for rows in self.rows]
+        return np.split(order, np.searchsorted(self.places[order], range(len(self.points))))[1:]
+
+    @cached_property
+    def reviews(self) -> list[Indices]:
+        return [np.flatnonzero(self.corpus.covered(rows)) for rows in self.rows]
 
     def owners(self) -> Indices:
         """Each row's key point id, or NO_MATCH."""
@@ -75,7 +83,7 @@ class Trial:
     def examples(self, shown: Mapping[K, Sequence[int]]) -> dict[K, list[Example]]:
         """Several lists of rows as examples, from one query."""
         corpus = self.corpus
-        texts = corpus.texts(row for rows in shown.values() for row in rows)
+        texts = corpus.sentences(row for rows in shown.values() for row in rows)
 
         def example(row: int) -> Example:
             mark, outdated = self._marks.get(row, (None, False))
