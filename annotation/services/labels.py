@@ -108,10 +108,11 @@ def faulty_key_points(campaign: Campaign) -> QuerySet[Item, dict[str, Any]]:
 def _faulty(items: QuerySet[Item], *groups: str) -> QuerySet[Item, dict[str, Any]]:
     faulty = Count("judgments", filter=Q(judgments__answers__match="faulty"))
     judged = items.filter(campaign__task=MATCH.name, judgments__kept=True)
-    counted: QuerySet[Item, dict[str, Any]] = judged.values(*groups, "key_point").annotate(
-        faulty=faulty, votes=Count("judgments")
+    counted = judged.values(*groups, "key_point").annotate(faulty=faulty, votes=Count("judgments"))
+    rows: QuerySet[Item, dict[str, Any]] = counted.filter(faulty__gt=0).order_by(
+        "-faulty", "key_point"
     )
-    return counted.filter(faulty__gt=0).order_by("-faulty", "key_point")
+    return rows
 
 
 def _kept(judgments: QuerySet[Judgment]) -> dict[int, list[Answers]]:

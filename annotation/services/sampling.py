@@ -149,9 +149,11 @@ class _Drawing:
             if len(rows) and side:
                 points = self.models.encode([wording.text for wording in side])
                 places, scores = self.models.matcher.best(encoded.take(rows), points)
-                best |= {row: (side[p], s) for row, p, s in zip(rows, places, scores, strict=True)}
+                best |= {
+                    int(row): (side[p], s) for row, p, s in zip(rows, places, scores, strict=True)
+                }
         for row, (wording, score) in sorted(best.items()):
-            if score > self.sample.min_score:
+            if score > (self.sample.min_score or 0):
                 item = self._item(
                     ids[row], encoded.texts[row], score, key_point=wording.text, wording=wording
                 )
