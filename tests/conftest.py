@@ -37,6 +37,11 @@ def analyst(db):
 
 
 @pytest.fixture
+def colleague(db):
+    return User.objects.create_user("colleague", PASSWORD, Role.ANALYST)
+
+
+@pytest.fixture
 def admin(db):
     return User.objects.create_user("admin", PASSWORD, Role.ADMIN)
 

@@ -29,11 +29,13 @@ def route(report: Report, move: Move) -> str:
     """Where sentences go, without naming a key point that the line above has just named."""
     source, target = name_of(report, move.source), name_of(report, move.target)
     if report.edited == [move.target]:
-        return f"come from {source}"
-    return f"go to {target}" if report.edited == [move.source] else f"go from {source} to {target}"
+        return f"from {source}"
+    return f"to {target}" if report.edited == [move.source] else f"from {source} to {target}"
 
 
 @register.filter
 def coverage_change(report: Report) -> str:
-    points = round(100 * (report.effect.coverage_after - report.effect.coverage_before), 1)
+    # Of the rounded figures, so that it agrees with those beside it.
+    before, after = report.effect.coverage_before, report.effect.coverage_after
+    points = round(100 * (round(after, 3) - round(before, 3)), 1)
     return f"{points:+} points".replace("-", "−") if points else "no change"

@@ -62,11 +62,11 @@ class RequestChanges(DraftView):
 class Publish(DraftView):
     @extend_schema(
         summary="Publish an approved draft",
-        request=shapes.RevisionSerializer,
+        request=shapes.ReviewStepSerializer,
         responses={202: JobSerializer},
     )
     def post(self, request: Request, **_: object) -> Response:
-        job = versions.publish(self.draft, request.user, **self.sent(shapes.RevisionSerializer))
+        job = versions.publish(self.draft, request.user, **self.sent(shapes.ReviewStepSerializer))
         return Response(JobSerializer(job).data, status=202)
 
 

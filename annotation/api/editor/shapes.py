@@ -134,9 +134,13 @@ class ProposalSerializer(Shape):
     edit = CommandSerializer(help_text="Post it to `edits/` to accept the proposal.")
 
 
+class ReversibleProposalSerializer(ProposalSerializer):
+    opposite = ProposalSerializer(allow_null=True, help_text="A merge the other way round.")
+
+
 class TodoSerializer(Shape):
     revision = s.IntegerField()
-    proposals = ProposalSerializer(many=True)
+    proposals = ReversibleProposalSerializer(many=True)
     wordings = s.DictField(child=s.ListField(child=s.CharField()), help_text="By key point.")
 
 

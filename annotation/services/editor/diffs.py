@@ -40,7 +40,7 @@ def between(old: Entries, new: Entries) -> list[Line]:
             kind = "merged" if into else "dropped"
             was = before.text if before.text != entry.text else ""
             lines.append(Line(pk, kind, entry.text, before.polarity, was, entry.reason, into))
-    return sorted(lines, key=lambda line: KINDS.index(line.kind))
+    return sorted(lines, key=lambda line: (KINDS.index(line.kind), line.polarity != "positive"))
 
 
 def _live(entry: Entry | None) -> Entry | None:

@@ -46,7 +46,9 @@ def start(
     if current(domain):
         raise ConflictError("This domain already has a draft. Work on that one, or discard it.")
     base = dump(_most_made_first(source)) if source else []
-    draft = domain.drafts.create(source=source, base=base, entries=base)
+    parent = domain.drafts.filter(result=source).first() if source else None
+    dismissed = parent.dismissed if parent else []
+    draft = domain.drafts.create(source=source, base=base, entries=base, dismissed=dismissed)
     if given:
         entries: Entries = {}
         for text, polarity in checked(given):

@@ -1,6 +1,6 @@
 """Deciding what a re-mine has found that the curated set lacks."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db import transaction
@@ -9,7 +9,7 @@ from annotation.models import Draft, EditorEvent, Verdict
 from annotation.services import evidence
 from annotation.services.editor import commands, drafts, editing
 from annotation.services.editor.entries import Entries, Entry, dropped, kept, load
-from annotation.services.evidence.answers import Difference
+from annotation.services.evidence.answers import Difference, Support
 from mining.errors import InputError
 from mining.models import Domain, KeyPointSet, Wording
 from mining.services import key_points
@@ -19,7 +19,7 @@ DECISIONS = (ADD, *Verdict.Reason.values)
 
 
 def waiting(domain: Domain) -> KeyPointSet | None:
-    """What was mined after the approved set or the open draft, until someone has been through it."""
+    """What was mined after the approved set or the open draft, until it has been decided on."""
     offered = key_points.offered(domain)
     if offered is None and (draft := drafts.current(domain)):
         since = domain.key_point_sets.filter(created__gt=draft.created).order_by("version")
@@ -32,8 +32,7 @@ def waiting(domain: Domain) -> KeyPointSet | None:
 
 def differences(domain: Domain, mined: KeyPointSet) -> list[Difference]:
     """Against the open draft, or else the set that readers see."""
-    draft = drafts.current(domain)
-    entries = load(draft.entries) if draft else drafts.entries_of(_shown(domain))
+    entries = _curated(domain)
     earlier = Wording.objects.filter(key_point__domain=domain).order_by("pk")
     replaced = [
         key_points.Point(it.key_point_id, it.text, it.polarity)
@@ -42,6 +41,12 @@ def differences(domain: Domain, mined: KeyPointSet) -> list[Difference]:
     ]
     retired = dropped(entries) + replaced
     return evidence.differences(domain, key_points.points(mined), kept(entries), retired)
+
+
+def support(domain: Domain, new: Sequence[Difference]) -> dict[int, Support]:
+    """How much each new key point would be made, were they all added."""
+    entries = {it.id: Entry(it.id, it.text, it.polarity) for it in new}
+    return evidence.evidence(domain, kept(_curated(domain) | entries)).key_points
 
 
 @transaction.atomic
@@ -70,6 +75,11 @@ def decide(
             editing.save(draft, user, summary, after)
     drafts.record(draft or domain, EditorEvent.Kind.DECIDED, user, key_point_set=mined)
     return draft
+
+
+def _curated(domain: Domain) -> Entries:
+    draft = drafts.current(domain)
+    return load(draft.entries) if draft else drafts.entries_of(_shown(domain))
 
 
 def _shown(domain: Domain) -> KeyPointSet:

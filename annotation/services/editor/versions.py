@@ -34,13 +34,15 @@ def compare(old: KeyPointSet, new: KeyPointSet) -> list[diffs.Line]:
     return diffs.between(drafts.entries_of(old), drafts.entries_of(new))
 
 
-def publish(draft: Draft, user: Any, revision: int) -> Job:
+def publish(draft: Draft, user: Any, revision: int, note: str = "") -> Job:
     """Freeze an approved draft as the next version, and match the reviews to it."""
     with drafts.changing(draft, revision):
         review.expect(draft, Draft.Status.APPROVED)
         draft.result = key_points.freeze(draft.domain, kept(load(draft.entries)))
         draft.status, draft.closed = Draft.Status.PUBLISHED, timezone.now()
-        drafts.record(draft, EditorEvent.Kind.PUBLISHED, user, key_point_set=draft.result)
+        drafts.record(
+            draft, EditorEvent.Kind.PUBLISHED, user, key_point_set=draft.result, note=note
+        )
         return key_points.publish(draft.result, user)
 
 

@@ -81,7 +81,7 @@ def _board(draft: Draft, user: Any) -> dict[str, Any]:
     changes = {line.id: line for line in diffs.of(draft) if line.kind != "unchanged"}
     sides: dict[str, list[dict[str, Any]]] = {polarity.word: [] for polarity in OPINIONS}
     for pk, it in entries.items():
-        into = entries[it.into] if it.into in entries else None
+        into = entries.get(it.into or 0)
         row = {"entry": it, "into": into, "change": changes.get(pk), "comments": comments.get(pk)}
         sides[it.polarity].append(row)
     return {
@@ -92,6 +92,7 @@ def _board(draft: Draft, user: Any) -> dict[str, Any]:
             for polarity, rows in sides.items()
         ],
         "changes": len(changes),
+        "commented": [entry for pk, entry in entries.items() if pk in comments],
         "returned": draft.events.filter(kind=EditorEvent.Kind.RETURNED).first(),
         "undo": editing.undoable(draft, user),
         "redo": editing.redoable(draft, user),

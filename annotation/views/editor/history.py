@@ -56,10 +56,12 @@ def differences(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     context = {"domain": domain, "mined": mined, "reasons": Verdict.Reason.choices}
     try:
         found = remine.differences(domain, mined)
-        rows = [(it, request.POST.get(f"decision-{it.id}")) for it in found if it.status == "new"]
+        new = [it for it in found if it.status == "new"]
+        support = remine.support(domain, new)
+        rows = [(it, support[it.id], request.POST.get(f"decision-{it.id}")) for it in new]
         context |= {"new": rows, "known": [it for it in found if it.status != "new"]}
         if request.method == "POST":
-            decisions = {it.id: decision for it, decision in rows if decision}
+            decisions = {it.id: decision for it, _, decision in rows if decision}
             draft = remine.decide(domain, mined, request.user, decisions)
             return redirect("draft", slug, draft.pk) if draft else redirect("domain-detail", slug)
     except InputError as error:

@@ -55,7 +55,7 @@ def _take(
     request: HttpRequest, draft: Draft, step: str, revision: int, key_point: int, note: str
 ) -> HttpResponse:
     if step == "publish":
-        versions.publish(draft, request.user, revision)
+        versions.publish(draft, request.user, revision, note)
         messages.success(request, "Published. The summaries change once all reviews are matched.")
         return redirect("domain-detail", draft.domain.slug)
     if step == "comment":

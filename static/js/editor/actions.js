@@ -2,7 +2,7 @@
 import * as evidence from "./evidence.js";
 import * as rows from "./rows.js";
 import { change, edit, say, settled } from "./saving.js";
-import { $, editor } from "./server.js";
+import { $, attend, editor } from "./server.js";
 import * as todo from "./todo.js";
 import * as writing from "./writing.js";
 
@@ -38,6 +38,7 @@ function merge() {
 }
 
 function replay(path) {
+  if (evidence.sentence()) return say("A mark is no edit: go to its sentence and press u.");
   editor.dispatchEvent(new Event("replaying"));
   change(path);
 }
@@ -63,6 +64,11 @@ export const actions = {
   right: (button) => evidence.mark(true, button?.closest("li")),
   wrong: (button) => evidence.mark(false, button?.closest("li")),
   unmark: (button) => evidence.mark(null, button?.closest("li")),
+  compact() {
+    $("[data-do=compact]").ariaPressed = editor.classList.toggle("compact");
+    rows.go(rows.current);
+  },
+  close: () => attend("proposing"),
   help: () => $("#help").showModal(),
   submit: () => settled().then(() => $("#review").click()),
 };

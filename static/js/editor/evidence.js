@@ -1,20 +1,25 @@
 // The numbers, which arrive after an edit and never hold it up, and marking their sentences.
-import { current, go, idOf, rowOf, textOf } from "./rows.js";
+import { current, go, idOf, rowOf } from "./rows.js";
 import { send } from "./saving.js";
-import { $, $$, api, editor, html, newest } from "./server.js";
+import { $, $$, api, attend, editor, html, newest } from "./server.js";
 
-const narrow = matchMedia("(max-width: 64rem)");
+const RETRY_MS = 5000;
 let supports = new Map();
 let refusal = "Matching the reviews…";
 
 const sentences = () => $$("#evidence [data-sentence]");
 export const sentence = () => document.activeElement.closest("[data-sentence]");
-export const enter = () => (sentence() ? go(current) : sentences()[0]?.focus());
 export const step = (by) => sentences()[sentences().indexOf(sentence()) + by]?.focus();
+
+export function enter() {
+  attend("reading");
+  if (sentence()) go(current);
+  else sentences()[0]?.focus();
+}
 
 export async function mark(correct, item = sentence()) {
   if (!item || (correct === null && !item.dataset.override)) return;
-  const judged = { key_point: idOf(current), key_point_text: textOf(current), correct };
+  const judged = { key_point: idOf(current), key_point_text: $("#evidence h2").textContent, correct };
   item.focus();
   item.dataset.marked = correct;
   step(1);
@@ -54,18 +59,11 @@ function take(numbers) {
 export const measure = newest(() => html("numbers/"), take, (error) => {
   [refusal, supports] = [error.message, new Map()];
   show();
+  setTimeout(measure, RETRY_MS);
 });
 
-// On a small screen the evidence opens under the row that was tapped.
-const inspector = $("#inspector");
-const seat = () => (narrow.matches && current ? current : $("#panel")).append(inspector);
-narrow.addEventListener("change", seat);
-editor.addEventListener("moved", () => {
-  seat();
-  show();
-});
+editor.addEventListener("moved", show);
 editor.addEventListener("changed", () => {
-  if (!inspector.isConnected) seat();
   editor.classList.add("stale");
   show();
   measure();

@@ -21,6 +21,7 @@ const KEYS = {
   j: () => step(1), k: () => step(-1), J: () => step(1, true), K: () => step(-1, true),
   h: () => rows.cross("positive"), l: () => rows.cross("negative"),
   x: select, "/": () => $("#filter").select(), Escape: escape, "?": actions.help,
+  v: actions.compact,
   r: actions.rephrase, a: actions.add, m: actions.merge, d: actions.drop, b: actions.restore,
   p: actions.polarity, z: actions.undo, Z: actions.redo, s: actions.submit,
   y: actions.accept, n: actions.skip, t: actions.adapt,

@@ -1,5 +1,5 @@
 // The two lists: the current row, the selection, the filter, and taking in a fresh copy.
-import { $, $$, editor } from "./server.js";
+import { $, $$, attend, editor } from "./server.js";
 
 export let current = null;
 export const rowOf = (id) => $(`#key-point-${id}`);
@@ -29,18 +29,24 @@ export function step(by, selecting = false) {
   const rows = visible(sideOf(current));
   const next = rows[rows.indexOf(current) + by] ?? current;
   if (selecting) [current, next].forEach((row) => select(row, true));
+  attend("reading");
   go(next);
 }
 
 export function cross(polarity) {
   const top = current?.getBoundingClientRect().top ?? 0;
   const distance = (row) => Math.abs(row.getBoundingClientRect().top - top);
+  attend("reading");
   go(visible($(`.side.${polarity}`)).sort((a, b) => distance(a) - distance(b))[0]);
 }
 
 export function select(row, on = !$("input", row).checked) {
   $("input", row).checked = on;
+  count();
 }
+
+// The filter, or the scroll, may hide what the next edit will act on.
+const count = () => ($("#selection").textContent = selected().length ? `${selected().length} selected` : "");
 
 export const unselect = () => selected().forEach((row) => select(row, false));
 
@@ -70,10 +76,18 @@ export function patch(fresh) {
     });
   }
   Object.assign(editor.dataset, $("#editor", fresh).dataset);
-  filter();
   if (!current?.isConnected) go(visible()[0], false);
   if (focused !== document.activeElement) go(current);
 }
 
 editor.addEventListener("focusin", (event) => go(event.target.closest(".row"), false));
-$("#filter").addEventListener("input", () => filter());
+editor.addEventListener("click", ({ target }) => {
+  if (!target.closest(".rows") || target.closest("input, #writing")) return;
+  attend("reading");
+  go(current);
+});
+editor.addEventListener("change", count);
+$("#filter").addEventListener("input", () => {
+  attend("reading");
+  filter();
+});

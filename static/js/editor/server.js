@@ -3,6 +3,9 @@ export const $ = (selector, within = document) => within.querySelector(selector)
 export const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
 export const editor = $("#editor");
 
+// The panel is too short for everything, so it opens the part that suits what is being done.
+export const attend = (mode) => ($("#panel").dataset.mode = mode);
+
 const UNREACHABLE = "The server did not answer. Check your connection, then try again.";
 
 async function request(url, options) {

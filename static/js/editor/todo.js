@@ -1,7 +1,7 @@
 // The proposals. The one on show never changes by itself, so a key accepts only what was read.
 import { filter, go, idOf, rowOf } from "./rows.js";
 import { edit, revision, saving, send } from "./saving.js";
-import { $, $$, api, editor, newest, previewIn } from "./server.js";
+import { $, $$, api, attend, editor, newest, previewIn } from "./server.js";
 import * as writing from "./writing.js";
 
 const preview = previewIn($("#proposal-effect"));
@@ -30,6 +30,11 @@ export function skip() {
 
 export function adapt() {
   if (!shown) return;
+  attend("proposing");
+  if (shown.opposite) {
+    const turned = { ...shown.opposite, opposite: shown, seen: shown.seen };
+    return list(proposals.map((it) => (it === shown ? turned : it)));
+  }
   const { action, ids, polarity, text } = shown.edit;
   visit();
   if (action === "add") writing.add(polarity, text);
@@ -43,6 +48,7 @@ export function recall() {
 
 // On a small screen the list is far from the proposal, which must stay in view.
 function visit() {
+  attend("proposing");
   filter("");
   go(rowOf(shown?.edit.ids.at(-1)), getComputedStyle($("#panel")).position === "sticky");
 }
@@ -58,6 +64,7 @@ function list(all, first = shown) {
   $("#todo-count").textContent = shown ? `${proposals.length} left` : "";
   $("#proposal strong").textContent = shown?.title ?? "";
   $("#proposal .muted").textContent = shown?.why ?? "";
+  $("#adapt").textContent = shown?.opposite ? "Other way" : "Reword";
   $("#todo ol").replaceChildren(...proposals.map(item));
   for (const row of $$(".row")) row.classList.toggle("proposed", Boolean(shown?.edit.ids.includes(idOf(row))));
   preview(shown?.edit);
@@ -78,7 +85,8 @@ function take(todo) {
   if (saving() || todo.revision !== revision()) return;
   wordings = todo.wordings;
   const fresh = todo.proposals.map((it) => ({ ...it, seen: todo.revision }));
-  list(shown ? [shown, ...fresh.filter((it) => it.key !== shown.key)] : fresh);
+  const possible = shown?.edit.ids.every((id) => rowOf(id)?.dataset.dropped === "");
+  list(possible ? [shown, ...fresh.filter((it) => it.key !== shown.key)] : fresh);
 }
 
 const load = newest(() => api("proposals/"), take, (error) => ($("#todo-note").textContent = error.message));

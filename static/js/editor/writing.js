@@ -1,7 +1,7 @@
 // Typing a key point, new or rephrased, with a preview of what it would match.
 import { current, filter, go, idOf, rowOf, textOf } from "./rows.js";
 import { edit, revision } from "./saving.js";
-import { $, $$, editor, previewIn } from "./server.js";
+import { $, $$, attend, editor, previewIn } from "./server.js";
 
 const PAUSE_MS = 250;
 const form = $("#writing");
@@ -12,7 +12,7 @@ let pause;
 
 // The edit that the box holds, or null while there is nothing to save.
 function typed() {
-  const text = input.value.trim();
+  const text = input.value.trim().replace(/\s+/g, " ");
   return text && !(open.row && text === textOf(open.row)) ? { ...open.command, text } : null;
 }
 
@@ -24,6 +24,7 @@ function begin(command, row, text, wordings) {
   $("#wordings").replaceChildren(...wordings.map(button));
   $("#wordings-hint").hidden = !wordings.length;
   form.hidden = false;
+  attend("writing");
   fill(text);
   input.select();
   form.scrollIntoView({ block: "nearest" });
@@ -54,9 +55,10 @@ async function save(refocus) {
   const [command, { row, wordings, seen }] = [typed(), open];
   close(refocus);
   if (!command) return;
-  if (row) $(".text", row).textContent = command.text;
-  const from = current;
+  const [from, label, was] = [current, row && $(".text", row), row && textOf(row)];
+  if (row) label.textContent = command.text;
   const draft = await edit(command, seen);
+  if (row && !draft) label.textContent = was;
   if (open) return;
   // What was refused comes back into the box, so that no typing is lost.
   if (!draft) return row ? rephrase(row, wordings, command.text) : add(command.polarity, command.text);
