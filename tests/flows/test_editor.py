@@ -91,6 +91,7 @@ def test_two_analysts_curate_review_publish_and_roll_back(page, browser, server,
     expect(ben.get_by_role("alert")).to_contain_text("ana got there first")
     expect(ben.get_by_role("textbox", name="Key point")).to_have_value(HIS)
     press(ben, "Escape")
+    expect(ben.get_by_role("alert")).to_be_hidden()
     expect(ben.locator(".row .text").first).to_have_text(HERS)
 
     # The review is a rejection, with a comment that leads her to the key point.

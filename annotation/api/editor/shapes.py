@@ -118,13 +118,13 @@ class VersionSerializer(s.ModelSerializer[KeyPointSet]):
     approved = s.BooleanField()
     shown = s.BooleanField(help_text="Readers see it, or once did.")
     draft = s.IntegerField(source="draft.pk", allow_null=True)
-    parent = s.IntegerField(
+    based_on = s.IntegerField(
         source="draft.source.version", allow_null=True, help_text="The version it was edited from."
     )
 
     class Meta:
         model = KeyPointSet
-        fields = ("version", "source", "size", "approved", "shown", "draft", "parent", "created")
+        fields = ("version", "source", "size", "approved", "shown", "draft", "based_on", "created")
 
 
 class ProposalSerializer(Shape):

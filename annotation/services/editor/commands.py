@@ -7,7 +7,7 @@ from annotation.models import Verdict
 from annotation.services.editor.entries import Entries, Entry, named
 from mining.errors import InputError
 from mining.formats.key_points import MAX_KEY_POINTS, checked
-from mining.kpa.candidates import normalised
+from mining.kpa.wording import normalised
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from annotation.services.editor import commands, diffs, editing, effects, review
 from annotation.services.editor.entries import load
 from annotation.views.editor.base import of_draft
 from mining.errors import InputError
-from mining.kpa.candidates import normalised
+from mining.kpa.wording import normalised
 from mining.kpa.polarity import OPINIONS
 from mining.models.key_points import POLARITY_CHOICES
 

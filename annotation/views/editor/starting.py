@@ -27,7 +27,8 @@ class StartForm(forms.Form):
 
     def __init__(self, *args: Any, domain: Domain) -> None:
         shown = domain.analysis.key_point_set if domain.analysis else None
-        super().__init__(*args, initial={"source": shown.version if shown else "file"})
+        super().__init__(*args)
+        self.initial["source"] = shown.version if shown else "file"
         self.versions = {str(it.version): it for it in versions.history(domain)}
         choices = {
             key: f"Version {key}, {it.source}{', which readers see' if it == shown else ''}"

@@ -1,6 +1,6 @@
 // Typing a key point, new or rephrased, with a preview of what it would match.
 import { current, filter, go, idOf, rowOf, textOf } from "./rows.js";
-import { edit, revision } from "./saving.js";
+import { complain, edit, revision } from "./saving.js";
 import { $, $$, attend, editor, previewIn } from "./server.js";
 
 const PAUSE_MS = 250;
@@ -43,6 +43,7 @@ function fill(text) {
 }
 
 function close(refocus) {
+  if (open.refused) complain("");
   open = null;
   clearTimeout(pause);
   preview(null);
@@ -61,8 +62,11 @@ async function save(refocus) {
   if (row && !draft) label.textContent = was;
   if (open) return;
   // What was refused comes back into the box, so that no typing is lost.
-  if (!draft) return row ? rephrase(row, wordings, command.text) : add(command.polarity, command.text);
-  if (!row && current === from) {
+  if (!draft) {
+    if (row) rephrase(row, wordings, command.text);
+    else add(command.polarity, command.text);
+    if (open) open.refused = true;
+  } else if (!row && current === from) {
     filter("");
     go(rowOf(draft.entries.findLast((it) => it.text === command.text)?.id));
   }
@@ -93,8 +97,9 @@ form.addEventListener("mousedown", (event) => event.target !== input && event.pr
 $("#wordings").addEventListener("click", ({ target }) => {
   if ($$("#wordings button").includes(target)) fill(target.textContent);
 });
-// Going on to something else saves. Reading the preview, or another window, does not.
+// Going on to something else saves. Reading the preview, or another window, does not; and
+// what was once refused takes an Enter, since it may replace a colleague's words.
 document.addEventListener("focusin", ({ target }) => {
-  if (open && !target.closest("#writing, #effects")) save(false);
+  if (open && !open.refused && !target.closest("#writing, #effects")) save(false);
 });
 addEventListener("beforeunload", (event) => open && typed() && event.preventDefault());

@@ -43,7 +43,7 @@ def test_a_set_is_curated_reviewed_published_and_rolled_back(api, matched, colle
     assert matched.analysis.coverage == pytest.approx(preview["coverage_after"])
 
     url = f"{INNS}versions/"
-    assert [(it["version"], it["parent"]) for it in api.get(url).json()["results"]] == [
+    assert [(it["version"], it["based_on"]) for it in api.get(url).json()["results"]] == [
         (2, 1),
         (1, None),
     ]
