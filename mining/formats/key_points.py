@@ -6,8 +6,8 @@ from pathlib import Path
 from mining.errors import InputError
 from mining.formats.exports import unguarded
 from mining.formats.tables import read_table
-from mining.kpa.candidates import normalised
 from mining.kpa.polarity import OPINIONS
+from mining.kpa.wording import normalised
 
 MAX_KEY_POINTS = 1000
 MAX_CHARACTERS = 300

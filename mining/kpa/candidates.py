@@ -11,16 +11,17 @@ from numpy.typing import NDArray
 
 from mining.kpa.matching import Encoded, Indices, Scores
 from mining.kpa.presets import Preset
+from mining.kpa.wording import normalised, tidiness
 
 # A key point is read alone, so it cannot lean on the sentence before it or stop halfway.
 _DEPENDENT = re.compile(
     r"""^\W*(?:and|but|also|plus|so|or|yet|however|though|although|again|then|because|which|even
-          |otherwise|anyway|besides|overall|first|firstly|second|secondly|finally|lastly|oh|well,)\b
+          |otherwise|anyway|besides|overall|first|firstly|second|secondly|finally|lastly
+          |oh|apparently|as\ for|just|such)\b
       | \b(?:too|though|tho|also|either|however|again|as\ well|and|but)\W*$
       | [?:;,]\W*$""",
     re.IGNORECASE | re.VERBOSE,
 )
-_NOT_WORD = re.compile(r"\W+")
 
 
 @dataclass(frozen=True)
@@ -54,11 +55,6 @@ class Candidates:
     quality: Scores
     repeats: NDArray[np.int64]
     """How many sentences of the pool use these very words."""
-
-
-def normalised(text: str) -> str:
-    """The words alone, so that "Great food!" and "great food" are one key point."""
-    return _NOT_WORD.sub(" ", text.casefold()).strip()
 
 
 def voters(pool: Pool, preset: Preset) -> Pool:
@@ -99,17 +95,6 @@ def choose(
     rows = [_usual_spelling(group, texts) for group in groups]
     repeats = np.array([len(group) for group in groups], np.int64)
     return Candidates(pool.sentences.take(rows), pool.key_point_quality[rows], repeats)
-
-
-def tidiness(text: str) -> float:
-    """1 for sentence case and plain punctuation, less for each thing unfit for a heading."""
-    faults = (
-        text[:1].islower(),
-        any(letter.isupper() for letter in re.sub(r"\b(?:I|TV|AC|A/C|BBQ)\b", "", text)[1:]),
-        bool(re.search(r"[^\w\s',’/.!-]|[.!]\W|\s[,.!]|\s\s|\s-|-\s", text)),
-        text.endswith("!"),
-    )
-    return 1 - 0.1 * sum(faults)
 
 
 def _usual_spelling(rows: list[int], texts: list[str]) -> int:

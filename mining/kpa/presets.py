@@ -32,6 +32,10 @@ class Preset:
     kept: int = 30
     min_businesses: int = 5
     """Scaled down for small samples; see `selection.required_support`."""
+    mutual_support: float | None = 0.4
+    """Two are also redundant when each supports the other at this share of the match threshold."""
+    quality_weight: float = 3
+    """The cuts keep those with most reviews times key point quality to this power."""
     reword: bool = True
     """Name each key point by its most typical paraphrase, not by the one with most votes."""
 
@@ -47,6 +51,8 @@ PRESETS = {
         few_candidates=0,
         candidates_per_root=1.5,
         min_businesses=1,
+        mutual_support=None,
+        quality_weight=0,
         reword=False,
     ),
 }

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mining.kpa.candidates import Candidates, Pool, tidiness
+from mining.kpa import wording
+from mining.kpa.candidates import Candidates, Pool
 from mining.kpa.matching import NO_MATCH, Encoded, Indices, Matcher, Scores
 from mining.kpa.presets import Preset
 
@@ -23,27 +24,25 @@ def select(pool: Pool, candidates: Candidates, matcher: Matcher, preset: Preset)
         _matched(_map(pool, candidates, everyone, matcher)), minlength=len(everyone)
     )
     ranked = np.lexsort((-candidates.quality.round(4), -votes))
-    groups = _group(ranked[votes[ranked] > 0], candidates.sentences, matcher)
-    groups.sort(key=lambda group: -votes[group].sum())
-    if preset.reword:
-        heads = np.array(
-            [_typical(group, candidates, votes, matcher) for group in groups], np.int64
-        )
+    chosen = _distinct(ranked[votes[ranked] > 0], candidates.sentences, matcher, preset)
+    if preset.reword and len(chosen):
         # A new wording can repeat another where the old one did not.
-        groups = _group(heads, candidates.sentences, matcher)
-    chosen = np.array([group[0] for group in groups], np.int64)
+        reworded = _reworded(chosen, pool, candidates, votes, matcher)
+        chosen = _distinct(reworded, candidates.sentences, matcher, preset)
     # The sentences of each dropped candidate go to their best match among those that remain.
     for limit in (preset.mined, preset.kept):
-        chosen = _best_supported(pool, candidates, chosen, matcher, preset)[:limit]
-    chosen = _best_supported(pool, candidates, chosen, matcher, preset)
-    return candidates.sentences.take(chosen).texts
+        chosen, reviews = _supported(pool, candidates, chosen, matcher, preset)
+        worth = reviews * candidates.quality[chosen].round(4) ** preset.quality_weight
+        chosen = chosen[np.argsort(-worth, kind="stable")[:limit]]
+    chosen, reviews = _supported(pool, candidates, chosen, matcher, preset)
+    return candidates.sentences.take(chosen[np.argsort(-reviews, kind="stable")]).texts
 
 
 def required_support(pool: Pool, preset: Preset) -> Support:
     """What a key point must reach. A small sample cannot be asked for much."""
     reviews, businesses = len(np.unique(pool.reviews)), len(np.unique(pool.businesses))
     spread = min(preset.min_businesses, businesses // 3, reviews // 100)
-    return Support(reviews=1 if reviews < 20 else 2, businesses=max(spread, 1))
+    return Support(reviews=1 + (reviews >= 20) + (reviews >= 200), businesses=max(spread, 1))
 
 
 def similarity(first: Encoded, second: Encoded, matcher: Matcher) -> Scores:
@@ -60,41 +59,51 @@ def _matched(mapping: Indices) -> Indices:
     return mapping[mapping != NO_MATCH]
 
 
-def _group(ranked: Indices, sentences: Encoded, matcher: Matcher) -> list[Indices]:
-    """Each candidate that repeats no higher-ranked survivor, followed by those that repeat it."""
+def _distinct(ranked: Indices, sentences: Encoded, matcher: Matcher, preset: Preset) -> Indices:
+    """The candidates that repeat no higher-ranked survivor."""
     encoded = sentences.take(ranked)
-    alike = similarity(encoded, encoded, matcher)
-    heads: list[int] = []
+    scores = matcher.scores(encoded, encoded)
+    redundant = (scores + scores.T) / 2 >= matcher.threshold
+    if preset.mutual_support is not None:
+        redundant |= np.minimum(scores, scores.T) >= preset.mutual_support * matcher.threshold
+    survivors: list[int] = []
     for row in range(len(ranked)):
-        if not (alike[row, heads] >= matcher.threshold).any():
-            heads.append(row)
-    if not heads:
-        return []
-    nearest = alike[:, heads].argmax(axis=1)
-    nearest[heads] = NO_MATCH
-    return [
-        ranked[np.append(head, np.flatnonzero(nearest == place))]
-        for place, head in enumerate(heads)
-    ]
+        if not redundant[row, survivors].any():
+            survivors.append(row)
+    return ranked[np.array(survivors, np.int64)]
 
 
-def _typical(group: Indices, candidates: Candidates, votes: Indices, matcher: Matcher) -> int:
-    """The wording that best stands for its group."""
-    members = candidates.sentences.take(group)
-    weights = np.sqrt(votes[group]) + candidates.repeats[group]
-    central = similarity(members, members, matcher) @ weights / weights.sum()
-    tidy = np.array([tidiness(text) for text in members.texts])
-    brief = np.array([1 - 0.002 * len(text) for text in members.texts])
-    common = 1 + 0.03 * np.log(candidates.repeats[group])
-    return int(group[(central * candidates.quality[group] * tidy * brief * common).argmax()])
-
-
-def _best_supported(
-    pool: Pool, candidates: Candidates, among: Indices, matcher: Matcher, preset: Preset
+def _reworded(
+    heads: Indices, pool: Pool, candidates: Candidates, votes: Indices, matcher: Matcher
 ) -> Indices:
-    """Those with enough support when they share the sentences, by falling number of reviews."""
+    """For each head, the paraphrase that best stands for them all; the most voted for first.
+
+    Votes favour whichever odd phrasing the matcher is most generous to, so they choose the points
+    and not their words.
+    """
+    alike = similarity(candidates.sentences, candidates.sentences.take(heads), matcher)
+    groups = np.where(alike.max(axis=1) >= matcher.threshold, alike.argmax(axis=1), NO_MATCH)
+    groups[heads] = np.arange(len(heads))
+    merit = candidates.quality * wording.plainness(candidates.sentences.texts, pool.sentences.texts)
+    merit *= 1 + 0.03 * np.log(candidates.repeats)
+    weights = np.sqrt(votes) + candidates.repeats
+    best = []
+    for group in np.argsort(
+        -np.bincount(_matched(groups), votes[groups != NO_MATCH]), kind="stable"
+    ):
+        rows = np.flatnonzero(groups == group)
+        members = candidates.sentences.take(rows)
+        central = similarity(members, members, matcher) @ weights[rows]
+        best.append(rows[(central * merit[rows]).argmax()])
+    return np.array(best, np.int64)
+
+
+def _supported(
+    pool: Pool, candidates: Candidates, among: Indices, matcher: Matcher, preset: Preset
+) -> tuple[Indices, Indices]:
+    """Those with enough support when they share the sentences, and their numbers of reviews."""
     if not len(among):
-        return among
+        return among, among
     mapping = _map(pool, candidates, among, matcher)
 
     def distinct(owners: Indices) -> Indices:
@@ -103,7 +112,5 @@ def _best_supported(
 
     reviews, businesses = distinct(pool.reviews), distinct(pool.businesses)
     needed = required_support(pool, preset)
-    order = np.argsort(-reviews, kind="stable")
-    return among[
-        order[(reviews[order] >= needed.reviews) & (businesses[order] >= needed.businesses)]
-    ]
+    enough = (reviews >= needed.reviews) & (businesses >= needed.businesses)
+    return among[enough], reviews[enough]

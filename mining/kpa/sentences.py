@@ -31,7 +31,7 @@ MAX_CHARACTERS = 500
 def split(text: str) -> list[tuple[int, int]]:
     """The (start, end) of each sentence, in order, without the space around it."""
     cuts = [0, *(found.end() for found in _BREAK.finditer(text)), len(text)]
-    spans = []
+    spans: list[tuple[int, int]] = []
     for start, end in pairwise(cuts):
         for first, last in _punkt(text[start:end]):
             spans.extend(_trimmed(text, start + first, start + last))

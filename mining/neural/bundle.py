@@ -15,6 +15,7 @@ from mining.kpa import polarity
 from mining.kpa.matching import Encoded, Matcher, Scores
 from mining.neural import heads
 from mining.neural.encoder import BACKEND, Checkpoint, Encoder
+from mining.neural.graph import Weights
 
 HEADS = ("sentiment", "argument_quality", "key_point_quality", "match")
 
@@ -72,7 +73,7 @@ class Models:
         return heads.linear(self._weights, "argument_quality", sentences.vectors)[:, 0].clip(0, 1)
 
 
-def encoder_identity(checkpoint: Checkpoint, adapter: heads.Weights) -> str:
+def encoder_identity(checkpoint: Checkpoint, adapter: Weights) -> str:
     """Changes whenever the checkpoint or the adapter does."""
     state = sha256(json.dumps(vars(checkpoint), sort_keys=True).encode())
     for name in sorted(adapter):

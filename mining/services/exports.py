@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from django.db.models import OuterRef, Subquery
+from django.db.models.expressions import Combinable
 
 from mining.formats.exports import csv_lines
 from mining.models import Analysis, Sentence
@@ -20,7 +21,7 @@ def key_points_csv(analysis: Analysis) -> Iterator[str]:
 
 def matches_csv(analysis: Analysis) -> Iterator[str]:
     rows = analysis.matches.exclude(wording=None).order_by("sentence__review_id", "sentence__start")
-    columns = {
+    columns: dict[str, str | Combinable] = {
         "business": "business__name",
         "review": "sentence__review__key",
         "sentence": Sentence.text_in_sql("sentence"),

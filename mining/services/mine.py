@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from mining.errors import InputError
-from mining.kpa import candidates, sampling, selection
+from mining.kpa import candidates, sampling, selection, wording
 from mining.kpa.candidates import Pool
 from mining.kpa.polarity import NEGATIVE_BELOW_STARS, OPINIONS, POSITIVE_ABOVE_STARS, Polarity
 from mining.kpa.presets import Preset
@@ -68,7 +68,7 @@ def mine(
             pool, preset, thresholds.argument_quality, thresholds.key_point_quality
         )
         found = selection.select(pool, chosen, models.matcher, preset)
-        mined.key_points += [(" ".join(text.split()), word) for text in found]
+        mined.key_points += [(wording.heading(text), word) for text in found]
         basis = "1 review" if len(sample) == 1 else f"{len(sample):,} reviews"
         if not found:
             mined.notes.append(

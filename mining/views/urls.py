@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from mining.views import analyses, domains, imports, jobs, overrides, summaries
 
@@ -9,7 +9,7 @@ drill_down = [
     path("unmatched/reviews/", summaries.unmatched_reviews, name="unmatched-reviews"),
 ]
 
-in_domain = [
+in_domain: list[URLPattern | URLResolver] = [
     path("", domains.domain_detail, name="domain-detail"),
     path("delete/", domains.domain_delete, name="domain-delete"),
     path("exports/<str:name>", domains.download, name="download"),

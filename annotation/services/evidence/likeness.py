@@ -7,8 +7,8 @@ import numpy as np
 from annotation.services.evidence.answers import Difference, Duplicate
 from annotation.services.evidence.corpus import Corpus
 from annotation.services.evidence.trial import Trial
-from mining.kpa.candidates import normalised
 from mining.kpa.matching import DUPLICATE_SHARE, Scores
+from mining.kpa.wording import normalised
 from mining.services.key_points import Point
 from mining.services.overrides import heirs
 

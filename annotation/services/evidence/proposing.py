@@ -9,8 +9,8 @@ from annotation.services import labels
 from annotation.services.evidence import likeness, shortlist
 from annotation.services.evidence.answers import Addition, Fault, Proposals
 from annotation.services.evidence.trial import EXAMPLES, Trial
-from mining.kpa.candidates import normalised
 from mining.kpa.matching import DUPLICATE_SHARE, NO_MATCH
+from mining.kpa.wording import normalised
 from mining.neural import heads
 from mining.services.key_points import Point
 

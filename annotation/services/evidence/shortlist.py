@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from annotation.services.evidence.corpus import Corpus
 from mining.formats.key_points import MAX_CHARACTERS
-from mining.kpa import candidates
+from mining.kpa import candidates, wording
 from mining.kpa.matching import Indices, Scores
 from mining.kpa.presets import PRESETS
 from mining.services.key_points import Point
@@ -32,7 +32,7 @@ class Shortlist:
 
 def merit(corpus: Corpus, texts: list[str]) -> Scores:
     """How well each text would do as a heading."""
-    tidy = np.array([candidates.tidiness(text) for text in texts], np.float32)
+    tidy = np.array([wording.tidiness(text) for text in texts], np.float32)
     return corpus.models.key_point_quality(corpus.texts.encode(texts)) * tidy
 
 

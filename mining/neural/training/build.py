@@ -25,9 +25,10 @@ CHECKPOINT = Checkpoint(
 EPOCHS = 4
 SEED = 0
 
-# The shares of good key points that each filter lets through. The second is the paper's.
+# The shares of good key points that each filter lets through. A point is usually made in
+# several ways, so losing a good wording costs less than keeping a bad one.
 ARGUMENT_QUALITY_RECALL = 0.98
-KEY_POINT_QUALITY_RECALL = 0.82
+KEY_POINT_QUALITY_RECALL = 0.7
 
 
 def train(corpus: Corpus, progress: Progress, epochs: int = EPOCHS) -> bytes:

@@ -29,7 +29,8 @@ def fit(
 ) -> dict[str, NDArray[np.float16]]:
     """The adapter and the heads that are trained with it."""
     torch.manual_seed(seed)
-    student = Student(checkpoint).train()
+    student = Student(checkpoint)
+    student.train()
     dealer = Batches(corpus, seed)
     batches = [batch for _ in range(epochs) for batch in dealer.epoch()]
     parameters = [parameter for parameter in student.parameters() if parameter.requires_grad]

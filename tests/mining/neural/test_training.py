@@ -22,9 +22,8 @@ TEXTS = [
 def test_the_int8_encoder_and_numpy_heads_agree_with_the_model_that_was_trained(models):
     student = Student(build.CHECKPOINT).eval()
     weights = load(profiles.read("fast")[1])
-    assert student.load_state_dict(weights, strict=False).unexpected_keys == sorted(
-        name for name in weights if name.startswith("argument_quality")
-    )
+    unused = student.load_state_dict(weights, strict=False).unexpected_keys
+    assert set(unused) == {"argument_quality.weight", "argument_quality.bias"}
     with torch.no_grad():
         vectors = student.encode(TEXTS)
         expected = student.match(vectors, vectors).sigmoid().numpy()
