@@ -17,6 +17,7 @@ from argparse import ArgumentParser
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -95,7 +96,9 @@ def one_round(client: Client, draft: str, points: list[Any], number: int, state:
         "add": {"text": f"The wait was {number + 2} minutes.", "polarity": "negative"},
         "drop": {"ids": [point["id"]], "reason": "uninformative"},
         "polarity": {"ids": [point["id"]]},
-    } | ({"merge": {"ids": [point["id"], *merged]}} if merged else {})
+    }
+    if merged:
+        previews["merge"] = {"ids": [point["id"], *merged]}
     # Each round's correction outdates every answer of the rounds before it.
     found = client.call("GET", f"key-points/{point['id']}/matches/?page_size=1")["results"]
     said = {"sentence": found[0]["sentences"][0]["id"], "key_point": point["id"], "correct": False}
@@ -110,6 +113,11 @@ def one_round(client: Client, draft: str, points: list[Any], number: int, state:
         client.call("DELETE", f"overrides/{mark['id']}/")
 
 
+def has_begun_matching(client: Client, job: str) -> bool:
+    state = client.call("GET", job)
+    return bool(state["finished"] or state["stage"].startswith("Matching"))
+
+
 def measure(client: Client, draft: str, rounds: int) -> None:
     client.call("GET", f"{draft}evidence/", timed="server just started | evidence")
     points = [
@@ -121,7 +129,7 @@ def measure(client: Client, draft: str, rounds: int) -> None:
     for number in range(rounds, 2 * rounds):
         if not job or client.call("GET", job)["finished"]:
             job = f"jobs/{client.call('POST', 'analyses/', {'mine': False})['id']}/"
-            wait_for(lambda job=job: client.call("GET", job)["stage"].startswith(("Match", "Sav")))
+            wait_for(partial(has_begun_matching, client, job))
         one_round(client, draft, points, number, "while matching")
     wait_for(lambda: client.call("GET", job)["finished"], 3600)
     client.call("GET", f"{draft}evidence/", timed="first after matching | evidence")

@@ -1,11 +1,13 @@
 """The `interactive` worker's side of `asking`. Only that worker imports it: it loads the models."""
 
 import logging
-from contextlib import suppress
+import threading
+from contextlib import closing, suppress
 
 from django.core.cache import caches
+from django.db import connection
 
-from annotation.services.evidence import corpus, likeness, proposing, trial
+from annotation.services.evidence import corpus, likeness, proposing, shortlist, trial
 from annotation.services.evidence.asking import Question, Unavailable
 from annotation.services.evidence.trial import Trial
 from mining.errors import InputError
@@ -37,7 +39,16 @@ def warm_up() -> None:
         points = key_points.points(domain.analysis.key_point_set)
         # Whoever asks will be told what is wrong.
         with suppress(InputError):
-            _work(Question("proposals", domain.pk, (points, ())))
+            _work(Question("evidence", domain.pk, (points,)))
+            # Only proposals need these, so no preview should wait behind them.
+            held = corpus.of(domain.analysis.opinions)
+            threading.Thread(target=_make_shortlists, args=[held], daemon=True).start()
+
+
+def _make_shortlists(held: corpus.Corpus) -> None:
+    with closing(connection):
+        for polarity in held.spans:
+            shortlist.of(held, polarity)
 
 
 def _work(question: Question) -> object:

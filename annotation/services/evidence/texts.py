@@ -31,15 +31,17 @@ class Texts:
 
     def _stacked(self, texts: Sequence[str], view: int) -> NDArray[Any]:
         if len(self._known) > _REMEMBERED:
-            self._known.clear()
+            self._known = {}
+        # Held locally, since another thread may start afresh meanwhile.
+        known = self._known
         # No texts at all still go through the models, which give the array its width.
-        if (new := [text for text in texts if text not in self._known]) or not texts:
+        if (new := [text for text in texts if text not in known]) or not texts:
             matcher, vectors = self._models.matcher, self._models.encode(new).vectors
             views = vectors, matcher.sentence_side(vectors), matcher.key_point_side(vectors)
             if not texts:
                 return views[view]
-            self._known.update(zip(new, zip(*views, strict=True), strict=True))
-        return np.stack([self._known[text][view] for text in texts])
+            known.update(zip(new, zip(*views, strict=True), strict=True))
+        return np.stack([known[text][view] for text in texts])
 
 
 @lru_cache(maxsize=2)
