@@ -51,9 +51,10 @@ def real_crowds(folder: Path) -> None:
 def outcomes(scenario: Scenario, seeds: range) -> dict[float, Counter[str]]:
     counts = {minimum: Counter[str]() for minimum in MINIMUMS}
     for seed in seeds:
-        questions = {"q": Agreement(scenario.rows(seed))}
+        questions = {"q": Agreement.of(scenario.rows(seed))}
         for minimum, count in counts.items():
             safe = exclusion.safe(questions, {"q": minimum}, scenario.judgments)
+            last = exclusion.safe(questions, {"q": minimum}, scenario.judgments, closed=True)
             paper = exclusion.one_pass(questions, {"q": minimum})
             count["halted"] += bool(safe.halted)
             for annotator in paper.estimates:
@@ -61,6 +62,7 @@ def outcomes(scenario: Scenario, seeds: range) -> dict[float, Counter[str]]:
                 count[who] += 1
                 count[f"{who} excluded"] += annotator in safe.excluded
                 count[f"{who} flagged"] += annotator in safe.flagged
+                count[f"{who} closed"] += annotator in last.excluded | safe.excluded
                 count[f"{who} one pass"] += annotator in paper.excluded
     return counts
 
@@ -69,19 +71,19 @@ def simulated_crowds(seeds: range) -> None:
     print(f"\nSimulated annotators who have a κ, over seeds {seeds[0]} to {seeds[-1]}.")
     print("Targets: every clicker excluded or flagged; at most 5% of the honest excluded.\n")
     print(
-        "| Scenario | Minimum | Clickers caught | of them excluded | Honest excluded "
-        "| in one pass | Honest flagged | Runs that ask the analyst | Target |"
+        "| Scenario | Minimum | Clickers caught | of them excluded | by close | Honest excluded "
+        "| by close | in one pass | Honest flagged | Runs that ask the analyst | Target |"
     )
-    print("|---" * 9 + "|")
+    print("|---" * 11 + "|")
     for name, scenario in SCENARIOS.items():
         for minimum, n in outcomes(scenario, seeds).items():
             caught = n["clickers excluded"] + n["clickers flagged"]
-            honest = [
-                n[f"honest {fate}"] / n["honest"] for fate in ("excluded", "one pass", "flagged")
-            ]
-            met = caught == n["clickers"] and honest[0] <= 0.05
+            fates = "excluded", "closed", "one pass", "flagged"
+            honest = [n[f"honest {fate}"] / n["honest"] for fate in fates]
+            met = caught == n["clickers"] and honest[1] <= 0.05
             print(
                 f"| {name} | {minimum} | {caught} of {n['clickers']} | {n['clickers excluded']} |",
+                f"{n['clickers closed']} |",
                 *(f"{share:.1%} |" for share in honest),
                 f"{n['halted']} | {'met' if met else 'MISSED'} |",
             )
@@ -91,7 +93,7 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA_DIR", help="holds crowd/")
     parser.add_argument("--seeds", type=int, default=20)
-    parser.add_argument("--first-seed", type=int, default=1000, help="those below were for tuning")
+    parser.add_argument("--first-seed", type=int, default=2000, help="those below were seen before")
     options = parser.parse_args()
     real_crowds(options.data / "crowd" if (options.data / "crowd").is_dir() else options.data)
     simulated_crowds(range(options.first_seed, options.first_seed + options.seeds))

@@ -3,12 +3,14 @@
 In one pass, random clickers drag honest partners below the minimum, and noise does the same on
 hard or one-sided questions. The safe procedure sets the lowest annotator aside and recomputes
 without them until nobody is below the minimum. It excludes only those whose upper 95% bound is
-below it too, and flags the others.
+below it too, and flags the others. At close no more evidence will come, so κ itself decides, for
+those who are surely worse than the typical annotator: where everyone is low, it is the items.
 """
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from statistics import median
 from typing import Generic
 
 from annotation.crowd.kappa import Agreement, Annotator, Estimate
@@ -48,6 +50,8 @@ def safe(
     needed: int,
     spared: Collection[Annotator] = (),
     gone: Collection[Annotator] = (),
+    *,
+    closed: bool = False,
 ) -> Verdict[Annotator]:
     """`needed` annotators must remain. The `spared` are never excluded; the `gone` already are."""
     verdict: Verdict[Annotator] = Verdict()
@@ -55,21 +59,26 @@ def safe(
     for question, agreement in questions.items():
         minimum = minimums.get(question)
         aside = {} if minimum is None else _set_aside(agreement, minimum, gone)
-        below = {}
+        estimates, absent = {}, {*aside, *gone}
         for annotator in agreement.judgments:
             # Against those who stayed, or else against those who were there at the time.
-            fair = agreement.estimate(annotator, {*aside, *gone})
+            fair = agreement.estimate(annotator, absent)
             estimate = fair or agreement.estimate(annotator, aside.get(annotator, ()))
-            if estimate is None:
+            if estimate:
+                estimates[annotator] = estimate
+                verdict.estimates.setdefault(annotator, {})[question] = estimate
+        if minimum is None or not estimates:
+            continue
+        below, typical = {}, median(estimate.kappa for estimate in estimates.values())
+        for annotator, estimate in estimates.items():
+            if annotator in spared:
                 continue
-            verdict.estimates.setdefault(annotator, {})[question] = estimate
-            if minimum is None or annotator in spared:
-                continue
-            if estimate.kappa < max(minimum, CHANCE_ERRORS * estimate.error):
+            if estimate.kappa < max(minimum, CHANCE_ERRORS * estimate.error, typical / 2):
                 verdict.flagged.setdefault(annotator, question)
-            if estimate.upper < minimum and annotator in aside:
+            sure = estimate.upper < (max(minimum, typical) if closed else minimum)
+            if sure and estimate.kappa < minimum and annotator in aside:
                 below[annotator] = question
-        measured = sum(question in each for each in verdict.estimates.values())
+        measured = len(estimates)
         low = len(aside.keys() & verdict.estimates.keys())
         if below.keys() - gone and low > MAX_EXCLUDED * measured:
             verdict.halted = (

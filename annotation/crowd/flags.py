@@ -4,7 +4,7 @@ Each function returns what it saw, or nothing.
 """
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from statistics import median
 
 MIN_FAILED_CHECKS = 2
@@ -30,8 +30,8 @@ def too_fast(seconds: Sequence[float], expected: float) -> str:
     return ""
 
 
-def constant(own: Counter[Hashable], everyone: Counter[Hashable]) -> str:
-    """Both count whole sets of answers, and `everyone` includes `own`."""
+def constant(own: Counter[int], everyone: Counter[int]) -> str:
+    """Both count whole sets of answers by their number, and `everyone` includes `own`."""
     if own.total() < MIN_ANSWERS:
         return ""
     [(answer, times)] = own.most_common(1)

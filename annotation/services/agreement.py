@@ -28,7 +28,7 @@ class Report:
 
 
 def measure(answers: Answers, method: str, min_kappa: float) -> Report:
-    agreement = Agreement(answers.rows)
+    agreement = Agreement.of(answers.rows)
     kappas = {annotator: agreement.kappa(annotator) for annotator in agreement.judgments}
     labels = {}
     if method == "dawid-skene":

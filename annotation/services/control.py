@@ -1,33 +1,20 @@
 """Quality control: κ, flags, exclusions and labels, all computed away from the annotators' path."""
 
-import json
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator
-from functools import cache
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterator
 
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet, TextField
-from django.db.models.functions import Cast
+import numpy as np
+from django.db.models import Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotation.crowd import exclusion, flags, rules
-from annotation.crowd.kappa import Agreement
-from annotation.crowd.tasks import Answers
-from annotation.models import Campaign, Flag, Item, Judgment, Kappa, Participant
+from annotation.crowd.kappa import Agreement, Overlap, encode
+from annotation.models import Campaign, Flag, Judgment, Kappa, Participant
 from annotation.services import assignment, labels, standing
+from annotation.services.columns import Columns, columns_of
 
 Status = Participant.Status
 Verdict = exclusion.Verdict[int]
-
-
-class _Row(NamedTuple):
-    answers: Answers
-    item: int
-    participant: int
-    seconds: float | None
-    correct: bool | None
-    role: str
-    random: bool
 
 
 def due() -> QuerySet[Campaign]:
@@ -47,11 +34,11 @@ def review(campaign: Campaign) -> None:
     stale = row.filter(stale=True).update(stale=False)
     campaign.refresh_from_db()
     latest = campaign.judgments.aggregate(pk=Max("pk", default=0))["pk"]
-    rows = _rows(campaign)
+    given = columns_of(campaign)
     people = campaign.participants.in_bulk()
 
-    verdict = _verdict(campaign, rows, people)
-    _store(campaign, verdict, list(_flags(campaign, verdict, rows)))
+    verdict = _verdict(campaign, given, people)
+    _store(campaign, verdict, list(_flags(campaign, verdict, given)))
     changed = list(_changes(campaign, verdict, people))
     for change in changed:
         standing.decide_automatically(*change)
@@ -61,39 +48,26 @@ def review(campaign: Campaign) -> None:
     campaign.refresh_from_db()
 
 
-def _rows(campaign: Campaign) -> list[_Row]:
-    given = campaign.judgments.filter(superseded=False).exclude(
-        participant__status=Status.WITHDRAWN
-    )
-    columns = given.values_list(
-        Cast("answers", TextField()),
-        "item",
-        "participant",
-        "seconds",
-        "correct",
-        "item__role",
-        "item__random",
-    )
-    # There are only a few different sets of answers, so a million rows can share them.
-    parse = cache(json.loads)
-    return [_Row(parse(answers), *rest) for answers, *rest in columns.iterator()]
-
-
-def _verdict(campaign: Campaign, rows: list[_Row], people: dict[int, Participant]) -> Verdict:
-    drawn = [row for row in rows if row.random and row.role in Item.LABELLED]
+def _verdict(campaign: Campaign, given: Columns, people: dict[int, Participant]) -> Verdict:
+    drawn = given.labelled & given.random
+    names, annotators = encode(given.participant[drawn].tolist())
+    items = np.unique(given.item[drawn], return_inverse=True)[1]
+    overlap = Overlap(names, items, annotators, campaign.min_shared)
 
     def agreement(name: str) -> Agreement[int]:
-        votes = ((row.item, row.participant, row.answers[name]) for row in drawn)
+        options = [answers[name] for answers in given.patterns]
         if campaign.preset != Campaign.Preset.PAPER:
-            votes = ((item, who, rules.folded(name, option)) for item, who, option in votes)
-        return Agreement(votes, campaign.min_shared, campaign.min_partners)
+            options = [rules.folded(name, option) for option in options]
+        answers = encode(options)[1][given.pattern[drawn]]
+        return Agreement(overlap, answers, campaign.min_partners)
 
     questions = {q.name: agreement(q.name) for q in campaign.definition.questions}
     if campaign.exclusion == Campaign.Exclusion.SAFE:
         gone = {pk for pk, person in people.items() if person.status == Status.EXCLUDED}
         spared = {pk for pk, person in people.items() if person.overridden} - gone
+        closed = campaign.state == Campaign.State.CLOSED
         return exclusion.safe(
-            questions, minimums(campaign), campaign.judgments_per_item, spared, gone
+            questions, minimums(campaign), campaign.judgments_per_item, spared, gone, closed=closed
         )
     verdict = exclusion.one_pass(questions, minimums(campaign))
     if campaign.exclusion == Campaign.Exclusion.FLAG:
@@ -128,23 +102,17 @@ def _why(campaign: Campaign, verdict: Verdict, pk: int) -> str:
     )
 
 
-def _flags(campaign: Campaign, verdict: Verdict, rows: list[_Row]) -> Iterator[Flag]:
-    def patterns(some: list[_Row]) -> Counter[Hashable]:
-        return Counter(frozenset(row.answers.items()) for row in some if row.role in Item.LABELLED)
-
-    everyone = patterns(rows)
-    work = defaultdict(list)
-    for row in rows:
-        work[row.participant].append(row)
-    for pk, own in work.items():
+def _flags(campaign: Campaign, verdict: Verdict, given: Columns) -> Iterator[Flag]:
+    everyone = Counter(given.pattern[given.labelled].tolist())
+    for pk, own in given.by_participant():
         low = pk in verdict.flagged or pk in verdict.excluded
-        checks = [row.correct for row in own if row.correct is not None]
-        seconds = [row.seconds for row in own if row.seconds is not None]
+        checks, seconds = (a[~np.isnan(a)] for a in (given.correct[own], given.seconds[own]))
+        patterns = Counter(given.pattern[own][given.labelled[own]].tolist())
         seen = {
             Flag.Kind.LOW_KAPPA: _why(campaign, verdict, pk) if low else "",
-            Flag.Kind.FAILED_CHECKS: flags.failed_checks(checks),
-            Flag.Kind.TOO_FAST: flags.too_fast(seconds, campaign.seconds_per_item),
-            Flag.Kind.CONSTANT: flags.constant(patterns(own), everyone),
+            Flag.Kind.FAILED_CHECKS: flags.failed_checks(checks.astype(bool).tolist()),
+            Flag.Kind.TOO_FAST: flags.too_fast(seconds.tolist(), campaign.seconds_per_item),
+            Flag.Kind.CONSTANT: flags.constant(patterns, everyone),
         }
         yield from (
             Flag(participant_id=pk, kind=k, detail=text) for k, text in seen.items() if text

@@ -1,11 +1,14 @@
 """Labels: made from the kept judgments, and overruled by adjudication."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Q, QuerySet, TextField
+from django.db.models.functions import Cast
 
 from annotation.crowd import rules
 from annotation.crowd.consistency import Consistency, split_half
@@ -117,9 +120,11 @@ def _faulty(items: QuerySet[Item], *groups: str) -> QuerySet[Item, dict[str, Any
 
 def _kept(judgments: QuerySet[Judgment]) -> dict[int, list[Answers]]:
     given = defaultdict(list)
-    rows = judgments.filter(kept=True).order_by("answered", "pk").values_list("item", "answers")
-    for item, answers in rows:
-        given[item].append(answers)
+    rows = judgments.filter(kept=True).order_by("answered", "pk")
+    # There are only a few different sets of answers, so each is parsed once.
+    parse = cache(json.loads)
+    for item, answers in rows.values_list("item", Cast("answers", TextField())):
+        given[item].append(parse(answers))
     return given
 
 

@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 
 from annotation.crowd.exclusion import one_pass, safe
@@ -6,15 +8,15 @@ from annotation.crowd.simulation import SCENARIOS, Scenario
 
 
 def crowd(**scenario):
-    return {"q": Agreement(Scenario(**{"items": 300, "judgments": 12} | scenario).rows(0))}
+    return {"q": Agreement.of(Scenario(**{"items": 300, "judgments": 12} | scenario).rows(0))}
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_every_clicker_is_caught_and_at_most_one_honest_annotator_in_twenty_is_excluded(name):
     scenario = SCENARIOS[name]
-    questions = {"q": Agreement(scenario.rows(seed=500))}
-    for minimum in (0.05, 0.3):
-        verdict = safe(questions, {"q": minimum}, scenario.judgments)
+    questions = {"q": Agreement.of(scenario.rows(seed=500))}
+    for minimum, closed in product((0.05, 0.3), (False, True)):
+        verdict = safe(questions, {"q": minimum}, scenario.judgments, closed=closed)
         clickers = {a for a in verdict.estimates if a < scenario.clickers}
         honest = verdict.estimates.keys() - clickers
         assert clickers <= verdict.excluded.keys() | verdict.flagged.keys()
@@ -44,3 +46,15 @@ def test_someone_whom_an_analyst_spared_stays():
 def test_an_undefined_kappa_excludes_nobody():
     questions = crowd(annotators=5, judgments=5, clickers=1)
     assert safe(questions, {"q": 0.3}, 1).excluded == one_pass(questions, {"q": 0.3}).excluded == {}
+
+
+def test_at_close_kappa_itself_decides_about_clickers_whose_bound_was_too_wide():
+    questions = crowd(annotators=12, clickers=3, items=100)
+    assert len(safe(questions, {"q": 0.1}, 8).excluded) < 3
+    assert safe(questions, {"q": 0.1}, 8, closed=True).excluded.keys() == {0, 1, 2}
+
+
+def test_someone_nearer_to_chance_than_to_the_others_is_flagged_though_above_the_minimum():
+    rows = [(i, a, (i % 2) ^ (a == 0 and i % 5 < 2)) for i in range(1000) for a in range(8)]
+    verdict = safe({"q": Agreement.of(rows)}, {"q": 0.05}, 3, closed=True)
+    assert (verdict.excluded, verdict.flagged) == ({}, {0: "q"})

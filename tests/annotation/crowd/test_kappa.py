@@ -27,18 +27,18 @@ def test_pairwise_kappa_agrees_with_scikit_learn_on_the_shared_items(seed):
     shared = [[given[item] for item in sorted(a.keys() & b.keys())] for given in (a, b)]
     rows = [(item, who, x) for who, given in enumerate((a, b)) for item, x in given.items()]
     expected = pytest.approx(cohen_kappa_score(*shared))
-    assert Agreement(rows).pairs[0][1] == expected
+    assert Agreement.of(rows).pairs[0][1] == expected
     assert cohen_kappa(*shared) == expected
 
 
 @pytest.mark.parametrize(("people", "items", "kappa"), [(6, 50, 1), (5, 50, None), (6, 49, None)])
 def test_kappa_needs_five_partners_who_share_fifty_items(people, items, kappa):
-    assert Agreement(alike(people, items)).kappa(0) == kappa
+    assert Agreement.of(alike(people, items)).kappa(0) == kappa
 
 
 def test_a_pair_whose_kappa_is_zero_over_zero_are_not_partners():
     constant = [(item, person, 0) for person in "ab" for item in range(50)]
-    assert Agreement(alike(5, 50) + constant).pairs["a"] == dict.fromkeys(range(5), 0)
+    assert Agreement.of(alike(5, 50) + constant).pairs["a"] == dict.fromkeys(range(5), 0)
 
 
 def test_the_task_average_leaves_out_undefined_values():
@@ -47,6 +47,6 @@ def test_the_task_average_leaves_out_undefined_values():
 
 def test_the_standard_error_is_the_spread_over_repeated_campaigns():
     scenario = Scenario(annotators=8, judgments=8, items=100, accuracy=(0.8, 0.8))
-    estimates = [Agreement(scenario.rows(seed)).estimate(0) for seed in range(100)]
+    estimates = [Agreement.of(scenario.rows(seed)).estimate(0) for seed in range(100)]
     spread = stdev(estimate.kappa for estimate in estimates)
     assert fmean(estimate.error for estimate in estimates) == pytest.approx(spread, rel=0.2)

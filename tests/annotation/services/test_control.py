@@ -112,3 +112,11 @@ def test_flags_cover_someone_who_has_no_kappa():
     control.review(campaign)
     assert {flag.kind for flag in hasty.flags.all()} == {"constant", "too_fast", "failed_checks"}
     assert not careful.flags.exists()
+
+
+def test_a_clicker_who_was_only_flagged_is_excluded_at_close():
+    campaign, spammer = spammed(min_kappa={"informative": 0.15, "multiple_aspects": 0.15})
+    control.review(campaign)
+    assert (trail(spammer), spammer.flags.get().kind) == ([], "low_kappa")
+    campaigns.move(campaign, "close")
+    assert trail(spammer) == [("excluded", True)]
