@@ -45,7 +45,7 @@ class ProgressSerializer(serializers.Serializer[None]):
     exit = serializers.ChoiceField(Batch.Exit.values, allow_null=True)
     code = serializers.CharField(allow_null=True, help_text="Once a paid batch has ended.")
     done = serializers.IntegerField()
-    size = serializers.IntegerField()
+    size = serializers.IntegerField(help_text="The batch's, or less if fewer items remain.")
     earned = serializers.CharField(help_text="In the campaign's currency.")
     items = OfferSerializer(many=True, help_text=f"The next {answering.PREFETCH} at most.")
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from annotation.crowd.tasks import Answers, is_correct
 from annotation.models import Batch, Campaign, Item, Judgment, Lease, Participant
-from annotation.services import leasing
+from annotation.services import leasing, pay
 from annotation.services.batches import Stage, completion_code, halt, obstacle, opened, sql, stage
 from annotation.services.group_commit import committed
 from mining.errors import InputError
@@ -75,7 +75,8 @@ def _record(batch: Batch, lease: int, answers: object, seconds: float | None) ->
             )
     if state != Lease.State.ANSWERED:
         outcome = Lease.State.SKIPPED if answers is None else Lease.State.ANSWERED
-        batch.done += answers is not None
+        # Skipped and lapsed items can still be answered, but a batch pays no more than its size.
+        batch.done += answers is not None and batch.done < batch.size
         sql("UPDATE annotation_lease SET state = %s WHERE id = %s", outcome.value, lease)
         sql(
             """UPDATE annotation_item SET kept = kept + %s,
@@ -122,37 +123,48 @@ def _change(
 
 
 def _standing(batch: Batch) -> dict[str, Any]:
-    items, reason = [], None
+    items, held, reason = [], 0, None
     if stage(batch) == Stage.WORKING:
         if not (reason := obstacle(batch)):
-            items = _upcoming(batch)
+            items, held = _upcoming(batch)
             reason = None if items else leasing.shortage(batch)
         if reason:
             halt(batch, reason)
-    campaign = batch.campaign
     return {
         "stage": Stage.WAITING if reason and not batch.exit else stage(batch),
         "reason": reason or batch.reason or None,
         "exit": batch.exit or None,
         "code": completion_code(batch),
         "done": batch.done,
-        "size": batch.size,
-        "earned": str(campaign.pay_for(batch.done)),
+        "size": _reachable(batch, held),
+        "earned": str(pay.earned(batch)),
         "items": items,
     }
 
 
-def _upcoming(batch: Batch) -> list[dict[str, Any]]:
+def _reachable(batch: Batch, held: int) -> int:
+    """The batch's size, or less where fewer items remain for them."""
+    if batch.exit:
+        return batch.done
+    if not held:
+        return batch.size
+    lacking = batch.size - batch.done - held
+    return batch.size if lacking <= 0 else batch.done + held + leasing.on_offer(batch, lacking)
+
+
+def _upcoming(batch: Batch) -> tuple[list[dict[str, Any]], int]:
+    """The next items, and how many they hold in all."""
     wanted = min(PREFETCH, batch.size - batch.done)
-    query = """SELECT l.id, i.category, i.text, i.key_point
+    query = """SELECT l.id, i.category, i.text, i.key_point,
+            (SELECT COUNT(*) FROM annotation_lease WHERE batch_id = %s AND state = 'held')
         FROM annotation_lease l JOIN annotation_item i ON i.id = l.item_id
         WHERE l.batch_id = %s AND l.state = 'held' ORDER BY l.id LIMIT %s"""
-    rows = sql(query, batch.pk, wanted)
+    rows = sql(query, batch.pk, batch.pk, wanted)
     # Topping up before the last few are used keeps the next item in the browser.
     if len(rows) < min(wanted, PREFETCH // 3):
         leasing.lease_run(batch, len(rows))
-        rows = sql(query, batch.pk, wanted)
-    return [_shown(row) for row in rows]
+        rows = sql(query, batch.pk, batch.pk, wanted)
+    return [_shown(row[:-1]) for row in rows], rows[0][-1] if rows else 0
 
 
 def _shown(row: tuple[Any, ...]) -> dict[str, Any]:

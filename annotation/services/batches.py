@@ -12,6 +12,10 @@ from django.utils import timezone
 from annotation.models import Batch, Campaign, Participant
 from annotation.services.assignment import locked, release
 
+# In the models' own order, which `from_db` relies on.
+_OF_BATCH = ("id", "participant_id", "consent_id", "briefed", "size", "done", "exit", "reason")
+_OF_PARTICIPANT = ("id", "campaign_id", "source", "user_id", "status", "qualified")
+
 
 class Stage(StrEnum):
     CONSENT = "consent"
@@ -46,16 +50,18 @@ def opened(key: str) -> Iterator[Batch]:
     with locked(
         campaign_id, "id, task, state, lease_minutes, hourly_rate, seconds_per_item"
     ) as campaign:
-        batch = Batch.objects.raw(
-            """SELECT id, participant_id, consent_id, briefed, size, done, exit, reason
-            FROM annotation_batch WHERE id = %s""",
-            [batch_id],
-        )[0]
-        batch.participant = participant = Participant.objects.raw(
-            """SELECT id, campaign_id, source, user_id, status, qualified
-            FROM annotation_participant WHERE id = %s""",
-            [batch.participant_id],
-        )[0]
+        [(*own, source, user_id, status, qualified)] = sql(
+            """SELECT b.participant_id, b.consent_id, b.briefed, b.size, b.done, b.exit, b.reason,
+            p.source, p.user_id, p.status, p.qualified FROM annotation_batch b
+            JOIN annotation_participant p ON p.id = b.participant_id WHERE b.id = %s""",
+            batch_id,
+        )
+        batch = Batch.from_db(connection.alias, _OF_BATCH, (batch_id, *own))
+        batch.participant = participant = Participant.from_db(
+            connection.alias,
+            _OF_PARTICIPANT,
+            (batch.participant_id, campaign_id, source, user_id, status, qualified),
+        )
         participant.campaign = campaign
         colleague = participant.source == Participant.Source.COLLEAGUE
         if colleague and not (participant.user and participant.user.is_active):

@@ -91,6 +91,9 @@ def settle(batch: Batch) -> Stage:
         qualification.waive_if_empty(batch.participant)
     if stage(batch) not in {Stage.WORKING, Stage.ENDED} and (reason := obstacle(batch)):
         halt(batch, reason)
+    # Once they have read the guidelines their time is paid, and items may yet come back.
+    if stage(batch) in {Stage.CONSENT, Stage.GUIDELINES} and (reason := leasing.shortage(batch)):
+        halt(batch, reason)
     return stage(batch)
 
 

@@ -45,6 +45,11 @@ def lease_run(batch: Batch, held: int) -> None:
     batch.save(update_fields=("expires",))
 
 
+def on_offer(batch: Batch, most: int) -> int:
+    """How many more items they could be leased just now, counting up to `most`."""
+    return _unseen(batch).filter(HAS_ROOM)[:most].count()
+
+
 def shortage(batch: Batch) -> Batch.Reason | None:
     """Why no item can be leased to them, if none can."""
     _reclaim(batch)

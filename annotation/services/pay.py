@@ -5,9 +5,12 @@ from decimal import Decimal
 from math import ceil
 from typing import NamedTuple
 
-from django.db.models import Count, Max, Sum
+from django.db.models import Count, Max, Q, Sum
 
 from annotation.models import Batch, Campaign, Item, Participant
+
+READING_SECONDS = 120
+"""What the consent page and the guidelines are expected to take."""
 
 
 class Estimate(NamedTuple):
@@ -50,25 +53,43 @@ def estimate(campaign: Campaign) -> Estimate:
     return Estimate(items, judgments, places, minutes, campaign.pay_for(batch), cost)
 
 
+def earned(batch: Batch) -> Decimal:
+    return batch.campaign.pay_for(_paid_items(batch))
+
+
+def _paid_items(batch: Batch) -> int:
+    """A batch that is cut short pays at least for getting ready, counted as so many items."""
+    cut_short = batch.exit in {Batch.Exit.COMPLETED, Batch.Exit.NO_WORK} and batch.done < batch.size
+    # A further batch takes over the earlier consent, and with it skips the preliminaries.
+    if not (cut_short and batch.briefed and batch.consented and batch.consented >= batch.started):
+        return batch.done
+    tries = batch.participant.qualification_tries
+    practice = sum(len(each["answers"]) for each in tries if each["batch"] == batch.pk)
+    reading = ceil(READING_SECONDS / batch.campaign.seconds_per_item)
+    return max(batch.done, min(batch.size, reading + practice))
+
+
 def report(campaign: Campaign) -> list[Payment]:
-    """Everyone who answered anything, also if excluded or withdrawn. Check items are paid too."""
-    done = defaultdict(list)
-    worked = Batch.objects.filter(participant__campaign=campaign, done__gt=0)
-    for batch in worked.select_related("participant__user").order_by("participant"):
-        done[batch.participant].append(batch.done)
+    """Everyone who earned anything, also if excluded or withdrawn. Check items are paid too."""
+    worked = defaultdict(list)
+    batches = Batch.objects.filter(Q(done__gt=0) | Q(briefed=True), participant__campaign=campaign)
+    for batch in batches.select_related("participant__user").order_by("participant"):
+        batch.participant.campaign = campaign
+        if _paid_items(batch):
+            worked[batch.participant].append(batch)
     return [
         Payment(
             person.pseudonym,
             person.source,
             _payee(person),
             person.status,
-            len(sizes),
-            sum(sizes),
-            round(sum(sizes) * campaign.seconds_per_item / 60, 1),
-            sum(map(campaign.pay_for, sizes), Decimal(0)),
+            len(own),
+            sum(batch.done for batch in own),
+            round(sum(map(_paid_items, own)) * campaign.seconds_per_item / 60, 1),
+            sum(map(earned, own), Decimal(0)),
             campaign.currency,
         )
-        for person, sizes in done.items()
+        for person, own in worked.items()
     ]
 
 

@@ -14,7 +14,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
 from annotation.models import Batch, Campaign, Item
-from annotation.services import answering, batches, joining, materials, qualification
+from annotation.services import answering, batches, joining, materials, pay, qualification
 from annotation.services.batches import Stage
 from mining.access import Role, public, requires
 from mining.errors import InputError
@@ -75,8 +75,7 @@ def _page(batch: Batch, *, with_feedback: bool) -> tuple[str, dict[str, Any]]:
             screen = {"items": list(items), "draft": f"kpa-practice:{batch.key}:{tries}"}
             return "qualification", {"screen": screen, "tries": tries}
         case Stage.ENDED:
-            code, earned = batches.completion_code(batch), batch.campaign.pay_for(batch.done)
-            return "exit", {"code": code, "earned": earned}
+            return "exit", {"code": batches.completion_code(batch), "earned": pay.earned(batch)}
     api = reverse("batch-api", args=[batch.key])
     return "batch", {"screen": {"api": api, "reasons": dict(Batch.Reason.choices)}}
 

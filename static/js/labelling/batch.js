@@ -36,7 +36,8 @@ function showSaved() {
 function update(reply) {
   warn(reply.refusal ?? "");
   if (!reply.refusal) standing = reply;
-  screen.size = standing.size;
+  // While they wait, nobody knows how many items will be left for them.
+  if (standing.stage !== "waiting" || !screen.size) screen.size = standing.size;
   byId("earned").textContent = standing.earned;
   byId("reason").textContent = settings.reasons[standing.reason] ?? "";
   showSaved();

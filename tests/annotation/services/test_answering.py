@@ -210,3 +210,19 @@ def test_whatever_happens_the_counters_are_true_and_the_earliest_are_kept(seed):
         kept = set(item.judgments.filter(kept=True))
         assert kept == set(included.order_by("answered", "pk")[:3])
         assert (item.kept, item.leased) == (len(kept), item.leases.filter(state="held").count())
+
+
+@pytest.mark.parametrize(("items", "size"), [(7, 7), (60, 60), (150, 100)])
+def test_progress_counts_only_the_items_that_remain_for_them(items, size):
+    key = at_work(running_campaign(items, preset="team"), "a")
+    assert answering.resume(key)["size"] == answer(key, 3)["size"] == size
+    assert answering.submit(key, first(key), None)["size"] == min(items - 1, 100)
+
+
+def test_answering_skipped_items_after_a_full_batch_stores_them_but_earns_no_more():
+    key = at_work(running_campaign(batch_size=2, hourly_rate=Decimal(18)), "a")
+    skipped = first(key)
+    answering.submit(key, skipped, None)
+    full = answer(key)
+    assert answering.submit(key, skipped, YES) == full
+    assert Judgment.objects.count() == 3

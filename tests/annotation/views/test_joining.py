@@ -5,7 +5,7 @@ from django.test import Client
 
 from annotation.crowd.tasks import TASKS
 from annotation.models import Batch, Campaign, Flag, Item, Judgment, Participant
-from annotation.services import answering, joining, materials
+from annotation.services import answering, joining, materials, pay
 from tests.annotators import answer, at_work, running_campaign
 from tests.conftest import signed_in
 
@@ -165,3 +165,22 @@ def test_the_shipped_items_are_marked_and_expect_real_options(task):
         assert TASKS[task].validate(item.expected, partial=True) == item.expected
         assert item.model_written
         assert bool(item.explanation) == (item.role == "qualification")
+
+
+def test_passing_the_practice_and_then_finding_no_item_is_paid_for_the_time_it_took():
+    campaign = running_campaign(judgments_per_item=1, pass_mark=0.8, hourly_rate=18)
+    practice = to_practice(campaign)
+    campaign.items.update(needed=0)
+    passed = practise(practice, wrong=0)
+    standing = answering.resume(Batch.objects.get().key)
+    assert (standing["code"], standing["earned"]) == (campaign.code_no_work, "0.80")
+    assert "You earned 0.80 USD for the time" in onward(passed).text
+    assert [(row.items, str(row.amount)) for row in pay.report(campaign)] == [(0, "0.80")]
+
+
+def test_someone_is_sent_away_before_the_guidelines_if_the_items_have_gone_meanwhile():
+    campaign = running_campaign(judgments_per_item=1, hourly_rate=18)
+    consent = from_prolific(campaign)
+    answer(at_work(campaign, "quicker"))
+    assert campaign.code_no_work in step(consent, agree="yes", version=1).text
+    assert [row.items for row in pay.report(campaign)] == [20]
