@@ -22,6 +22,10 @@ _DEPENDENT = re.compile(
       | [?:;,]\W*$""",
     re.IGNORECASE | re.VERBOSE,
 )
+_CLAUSE_BREAK = re.compile(
+    r"[,;:]\s|[()–—]|\s-+\s|\.{2,}|\b(?:and|but|although|though|because|while|plus)\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -95,6 +99,12 @@ def choose(
     rows = [_usual_spelling(group, texts) for group in groups]
     repeats = np.array([len(group) for group in groups], np.int64)
     return Candidates(pool.sentences.take(rows), pool.key_point_quality[rows], repeats)
+
+
+def clauses(sentence: str) -> list[str]:
+    """The parts of a compound sentence, any of which might stand alone."""
+    parts = _CLAUSE_BREAK.split(sentence)
+    return [part.strip() for part in parts] if len(parts) > 1 else []
 
 
 def _usual_spelling(rows: list[int], texts: list[str]) -> int:

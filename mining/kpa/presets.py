@@ -9,6 +9,8 @@ class Preset:
 
     # Which reviews are sampled. Every review is matched and counted, whatever these say.
     reviews_per_polarity: int = 12_000
+    few_reviews: int = 50
+    """A polarity with fewer is also mined from three-star reviews."""
     max_review_sentences: int | None = None
     min_business_reviews: int = 1
     business_share: float = 1.0
@@ -23,6 +25,7 @@ class Preset:
     # Which sentences may become key points.
     max_candidate_tokens: int = 8
     few_candidates: int = 100
+    """With fewer, longer sentences may serve, and so may the clauses of any sentence."""
     max_candidate_tokens_if_few: int = 12
     candidates_per_root: float | None = None
     """Keep only this many times the square root of the number of sentences."""
@@ -43,6 +46,7 @@ class Preset:
 PRESETS = {
     "default": Preset(),
     "paper": Preset(
+        few_reviews=0,
         max_review_sentences=15,
         min_business_reviews=50,
         business_share=0.25,

@@ -33,12 +33,15 @@ def eligible(reviews: Sequence[ReviewFacts], preset: Preset) -> list[ReviewFacts
 
 
 def sample(reviews: Sequence[ReviewFacts], polarity: Polarity, preset: Preset) -> list[ReviewFacts]:
-    """Reviews of this polarity or without stars.
+    """Reviews of this polarity or without stars, and neutral ones if those are few.
 
     They are drawn by hash, so neither the order of a file nor a few new reviews reshuffle them.
     """
+    own = [r for r in reviews if r.stars is None or polarities.of_stars(r.stars) == polarity]
+    if len(own) < preset.few_reviews:
+        own += [r for r in reviews if r.stars and polarities.of_stars(r.stars) == Polarity.NEUTRAL]
     return nsmallest(
         preset.reviews_per_polarity,
-        (r for r in reviews if r.stars is None or polarities.of_stars(r.stars) == polarity),
+        own,
         key=lambda review: position(f"{preset.seed} {review.business} {review.key}"),
     )

@@ -18,6 +18,8 @@ _BREAK = re.compile(
       (?=[A-Za-z]{2}|[IAi]\b)                         # "cold.staff", not "booking.com"
     | \.(?<=[A-Z]{2}\.)(?=[A-Z][a-z]) | [.!](?=[-*][A-Za-z ])   # "BBQ.Staff", "cold.-Staff"
     | \.(?<=[a-z]{4}\.)(?<!approx\.)(?<!incl\.)(?<!blvd\.)\ (?=[a-z]{2}|i\b)
+    | \ (?=(?:The|We|My|Our|This|It|Stayed)\ [a-z])    # "Noisy hotel We stayed": a title ran on
+      (?<=\w{3}\ )(?<!\b(?:and|but|for)\ )(?<!\b(?:with|from|that|when)\ )
     """,
     re.VERBOSE,
 )

@@ -1,16 +1,18 @@
 """Collective key point mining over a domain's reviews (paper section 6)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from mining.errors import InputError
 from mining.kpa import candidates, sampling, selection, wording
-from mining.kpa.candidates import Pool
+from mining.kpa.candidates import Candidates, Pool
+from mining.kpa.matching import Encoded, Indices
 from mining.kpa.polarity import NEGATIVE_BELOW_STARS, OPINIONS, POSITIVE_ABOVE_STARS, Polarity
 from mining.kpa.presets import Preset
 from mining.kpa.sampling import ReviewFacts
+from mining.kpa.sentences import count_tokens
 from mining.neural.bundle import Models
 from mining.progress import Progress
 from mining.services import sentences
@@ -18,6 +20,9 @@ from mining.services.vectors import VectorCache
 
 # Below this many reviews of a polarity, readers are told that its key points rest on little.
 FEW_REVIEWS = 20
+
+# Clauses are not in the vector cache, so their encoding is bounded.
+MAX_CLAUSES = 3000
 
 _STARS = {
     Polarity.POSITIVE: f"above {POSITIVE_ABOVE_STARS:g} stars",
@@ -63,10 +68,7 @@ def mine(
             continue
         pool = candidates.voters(_pool(sample, polarity, models, cache, progress), preset)
         progress(f"Choosing {word} key points")
-        thresholds = models.thresholds
-        chosen = candidates.choose(
-            pool, preset, thresholds.argument_quality, thresholds.key_point_quality
-        )
+        chosen = _candidates(pool, polarity, models, preset)
         found = selection.select(pool, chosen, models.matcher, preset)
         mined.key_points += [(wording.heading(text), word) for text in found]
         basis = "1 review" if len(sample) == 1 else f"{len(sample):,} reviews"
@@ -92,10 +94,36 @@ def _pool(
     parts = []
     for batch in sentences.batches(sample, f"Finding {polarity.word} sentences", progress):
         encoded = cache.get(batch.texts, batch.digests)
-        rows = np.flatnonzero(models.polarity(encoded) == polarity)
-        encoded = encoded.take(rows)
         owners = np.array([(review.id, review.business_id) for review in batch.reviews])
-        reviews, businesses = owners[batch.owners[rows]].T
-        qualities = models.argument_quality(encoded), models.key_point_quality(encoded)
-        parts.append(Pool(encoded, batch.tokens[rows], reviews, businesses, *qualities))
+        reviews, businesses = owners[batch.owners].T
+        parts.append(_of_polarity(encoded, (batch.tokens, reviews, businesses), polarity, models))
     return Pool.joined(parts)
+
+
+def _candidates(pool: Pool, polarity: Polarity, models: Models, preset: Preset) -> Candidates:
+    limits = models.thresholds.argument_quality, models.thresholds.key_point_quality
+    chosen = candidates.choose(pool, preset, *limits)
+    if len(chosen.sentences) >= preset.few_candidates:
+        return chosen
+    clauses = [
+        (clause, (tokens, pool.reviews[row], pool.businesses[row]))
+        for row, sentence in enumerate(pool.sentences.texts)
+        for clause in candidates.clauses(sentence)
+        if preset.min_sentence_tokens
+        <= (tokens := count_tokens(clause))
+        <= preset.max_candidate_tokens
+    ][:MAX_CLAUSES]
+    facts = np.array([facts for _, facts in clauses], np.int64).reshape(-1, 3).T
+    more = _of_polarity(models.encode([clause for clause, _ in clauses]), facts, polarity, models)
+    return candidates.choose(Pool.joined([pool, more]), preset, *limits)
+
+
+def _of_polarity(
+    encoded: Encoded, facts: Iterable[Indices], polarity: Polarity, models: Models
+) -> Pool:
+    """`facts` are the tokens, review and business of each text."""
+    rows = np.flatnonzero(models.polarity(encoded) == polarity)
+    kept = encoded.take(rows)
+    tokens, reviews, businesses = (column[rows] for column in facts)
+    qualities = models.argument_quality(kept), models.key_point_quality(kept)
+    return Pool(kept, tokens, reviews, businesses, *qualities)

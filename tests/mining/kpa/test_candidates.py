@@ -48,6 +48,17 @@ def test_a_small_sample_may_use_longer_candidates():
     assert chosen(pool(words(12), words(13)), PRESETS["default"]) == [words(12)]
 
 
+def test_only_a_compound_sentence_has_clauses():
+    sentence = "We paid $1,200, the band was loud - too loud - but check-in was easy."
+    assert candidates.clauses(sentence) == [
+        "We paid $1,200",
+        "the band was loud",
+        "too loud",
+        "check-in was easy.",
+    ]
+    assert candidates.clauses("The sandwich was bland.") == []
+
+
 def test_a_candidate_must_pass_both_quality_filters():
     everyone = pool(*map(words, (3, 4, 5)), argument=[0.4, 0.5, 0.9], quality=[0.9, 0.5, 0.4])
     assert chosen(everyone) == [words(4)]

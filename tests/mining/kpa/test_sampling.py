@@ -14,8 +14,14 @@ def reviews(count, business="Inn", stars=5, sentences=3):
 
 def test_reviews_without_stars_are_sampled_for_both_polarities_and_three_stars_for_neither():
     everyone = [reviews(1, stars=stars)[0] for stars in (1, 3, 5, None)]
-    assert {r.stars for r in sampling.sample(everyone, Polarity.POSITIVE, DEFAULT)} == {5, None}
-    assert {r.stars for r in sampling.sample(everyone, Polarity.NEGATIVE, DEFAULT)} == {1, None}
+    assert {r.stars for r in sampling.sample(everyone, Polarity.POSITIVE, PAPER)} == {5, None}
+    assert {r.stars for r in sampling.sample(everyone, Polarity.NEGATIVE, PAPER)} == {1, None}
+
+
+def test_three_star_reviews_help_out_only_where_a_polarity_has_few():
+    everyone = reviews(50, stars=5) + reviews(1, stars=3) + reviews(49, stars=1)
+    assert {r.stars for r in sampling.sample(everyone, Polarity.POSITIVE, DEFAULT)} == {5}
+    assert {r.stars for r in sampling.sample(everyone, Polarity.NEGATIVE, DEFAULT)} == {1, 3}
 
 
 def test_the_sample_depends_on_the_seed_and_not_on_the_order():

@@ -21,6 +21,8 @@ def texts(review):
         ["Best BBQ.", "Staff were kind."],
         ["So slow...", " Never again."],
         ["Café Zoë 🍰 was lovely.", " Go."],
+        ["Noisiest hotel ever", " The room faced a club."],
+        ["We ate at The Anchor and We liked it."],
         ["Mr. Lee booked it on booking.com for 5 p.m. that day."],
         ["The U.S. plugs fit, e.g. by the bed."],
         ["It was fine... but not great."],
