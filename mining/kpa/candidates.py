@@ -104,7 +104,7 @@ def choose(
 def clauses(sentence: str) -> list[str]:
     """The parts of a compound sentence, any of which might stand alone."""
     parts = _CLAUSE_BREAK.split(sentence)
-    return [part.strip() for part in parts] if len(parts) > 1 else []
+    return [part.strip() for part in parts if part.strip()] if len(parts) > 1 else []
 
 
 def _usual_spelling(rows: list[int], texts: list[str]) -> int:
