@@ -55,10 +55,9 @@ class Matcher(Protocol):
         """The scores for dot products of the two sides. A larger product never scores less."""
 
 
-def match(matcher: Matcher, sentences: Scores, key_points: Scores) -> tuple[Indices, Scores]:
-    """From the two sides: each sentence's key point, or NO_MATCH, and the score of its best one."""
-    if not len(key_points):
-        return np.full(len(sentences), NO_MATCH), np.zeros(len(sentences), np.float32)
-    products = sentences @ key_points.T
+def match(matcher: Matcher, products: Scores) -> tuple[Indices, Scores]:
+    """For each sentence (row): its key point (column) or NO_MATCH, and the best one's score."""
+    if not products.size:
+        return np.full(len(products), NO_MATCH), np.zeros(len(products), np.float32)
     scores = matcher.calibrated(products.max(axis=1))
     return np.where(scores >= matcher.threshold, products.argmax(axis=1), NO_MATCH), scores

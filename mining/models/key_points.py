@@ -58,7 +58,7 @@ class SetEntry(models.Model):
     wording = models.ForeignKey(Wording, models.CASCADE, related_name="entries")
     position = models.PositiveIntegerField()
     merged = models.JSONField(
-        default=list, blank=True, help_text="Ids of all the key points ever merged into this one."
+        default=list, blank=True, help_text="The id and text of each that was merged into it."
     )
 
     class Meta:

@@ -18,13 +18,35 @@ class Point(NamedTuple):
     """Of its `KeyPoint`. For one that is new, take `domain.key_points.create().pk`."""
     text: str
     polarity: str
-    merged: tuple[int, ...] = ()
-    """All the ids ever merged into it, theirs included. Their overrides follow it."""
+    merged: tuple[tuple[int, str], ...] = ()
+    """The id and text of all that were merged into it. Their sentences and overrides follow it."""
+
+
+class Phrasing(NamedTuple):
+    """A text that is matched on behalf of the key point at `place` in a list."""
+
+    place: int
+    text: str
+    polarity: str
+
+
+def phrasings(chosen: Sequence[Point]) -> list[Phrasing]:
+    """A key point scores as the best of its own wording and of those merged into it."""
+    return [
+        Phrasing(place, text, point.polarity)
+        for place, point in enumerate(chosen)
+        for text in (point.text, *(text for _, text in point.merged))
+    ]
 
 
 def points(key_point_set: KeyPointSet) -> list[Point]:
     return [
-        Point(it.wording.key_point_id, it.wording.text, it.wording.polarity, tuple(it.merged))
+        Point(
+            it.wording.key_point_id,
+            it.wording.text,
+            it.wording.polarity,
+            tuple((pk, text) for pk, text in it.merged),
+        )
         for it in key_point_set.entries.select_related("wording")
     ]
 

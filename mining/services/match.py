@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from mining.kpa import matching, salience
-from mining.kpa.matching import Encoded, Indices
+from mining.kpa.matching import Encoded, Indices, Matcher, Scores
 from mining.kpa.polarity import OPINIONS
 from mining.kpa.salience import Tally
 from mining.kpa.sampling import ReviewFacts
@@ -31,7 +31,9 @@ def fill(
     """Store the analysis's rows, and set its figures without saving it."""
     wordings = key_points.wordings(analysis.key_point_set)
     matcher = models.matcher
-    points = matcher.key_point_side(models.encode([wording.text for wording in wordings]).vectors)
+    phrasings = key_points.phrasings(key_points.points(analysis.key_point_set))
+    points = matcher.key_point_side(models.encode([it.text for it in phrasings]).vectors)
+    written: Counter[str] = Counter()
     tallies: dict[int, Tally] = defaultdict(Tally)
     opinions.create(analysis)
     for batch in sentences.batches(reviews, "Matching sentences to key points", progress):
@@ -40,17 +42,21 @@ def fill(
         matches, made = [], defaultdict(list)
         for polarity in OPINIONS:
             rows = np.flatnonzero(polarities == polarity)
-            own = [place for place, it in enumerate(wordings) if it.polarity == polarity.word]
+            own = [place for place, it in enumerate(phrasings) if it.polarity == polarity.word]
+            owners = [wordings[phrasings[place].place].pk for place in own]
             sides = matcher.sentence_side(encoded.vectors[rows])
             facts = _facts(batch, rows, encoded.take(rows), models)
-            opinions.append(analysis, polarity.word, facts, sides)
-            chosen, scores = matching.match(matcher, sides, points[own])
+            products = sides @ points[own].T
+            hits = _hits(products, written[polarity.word], matcher)
+            opinions.append(analysis, polarity.word, facts, sides, hits)
+            written[polarity.word] += len(rows)
+            chosen, scores = matching.match(matcher, products)
             columns = facts["review"], facts["business"], facts["sentence"], chosen
             for review, business, sentence, place, score in zip(
                 *(column.tolist() for column in (*columns, scores.astype(float).round(4))),
                 strict=True,
             ):
-                wording = None if place == matching.NO_MATCH else wordings[own[place]].pk
+                wording = None if place == matching.NO_MATCH else owners[place]
                 matches.append((analysis.pk, business, sentence, polarity.word, wording, score))
                 if wording is not None:
                     made[review].append(wording)
@@ -77,6 +83,12 @@ def _facts(batch: SentenceBatch, rows: Indices, encoded: Encoded, models: Models
     )
     qualities = models.argument_quality(encoded), models.key_point_quality(encoded)
     return np.rec.fromarrays([*columns, *qualities], dtype=opinions.FACTS)
+
+
+def _hits(products: Scores, first_row: int, matcher: Matcher) -> opinions.Facts:
+    rows, columns = np.nonzero(matcher.calibrated(products) >= matcher.threshold)
+    hits = [first_row + rows, columns, products[rows, columns]]
+    return np.rec.fromarrays(hits, dtype=opinions.HITS)
 
 
 def _store_counts(analysis: Analysis, tallies: dict[int, Tally], wordings: list[Wording]) -> None:

@@ -21,6 +21,8 @@ FACTS = np.dtype(
     [(name, "<i8") for name in ("sentence", "review", "business", "digest", "tokens")]
     + [(name, "<f4") for name in ("argument_quality", "key_point_quality")]
 )
+# Each sentence and phrasing of the analysis's own set that reach the threshold together.
+HITS = np.dtype([("row", "<i4"), ("phrasing", "<i4"), ("product", "<f4")])
 
 
 def create(analysis: Analysis) -> None:
@@ -29,8 +31,9 @@ def create(analysis: Analysis) -> None:
     _path(analysis.opinions).mkdir(parents=True)
 
 
-def append(analysis: Analysis, polarity: str, facts: Facts, sides: Scores) -> None:
-    for kind, array in (("facts", facts), ("sides", sides.astype("<f4", copy=False))):
+def append(analysis: Analysis, polarity: str, facts: Facts, sides: Scores, hits: Facts) -> None:
+    arrays = {"facts": facts, "sides": sides.astype("<f4", copy=False), "hits": hits}
+    for kind, array in arrays.items():
         with _path(f"{analysis.opinions}/{polarity}.{kind}").open("ab") as file:
             array.tofile(file)
 
@@ -44,11 +47,19 @@ def read(analysis: Analysis, polarity: str) -> tuple[Facts, Scores]:
     return facts, np.asarray(sides).reshape(len(facts), -1)
 
 
+def hits(analysis: Analysis, polarity: str) -> Facts:
+    """Rows and phrasings are numbered within the polarity."""
+    return np.fromfile(_path(f"{analysis.opinions}/{polarity}.hits"), HITS)
+
+
 def discard_old(domain: Domain) -> None:
     current = Domain.objects.values_list("analysis__opinions", flat=True).get(pk=domain.pk)
-    for folder in _path(f"opinions/{domain.pk}").glob("*"):
-        if not current or folder != _path(current):
+    home = _path(f"opinions/{domain.pk}")
+    if current:
+        for folder in set(home.glob("*")) - {_path(current)}:
             shutil.rmtree(folder)
+    elif home.exists():
+        shutil.rmtree(home)
 
 
 def _path(name: str) -> Path:

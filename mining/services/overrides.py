@@ -70,7 +70,7 @@ class Standing(NamedTuple):
 
 def heirs(points: Sequence[Point]) -> dict[int, Point]:
     """Each key point by its own id, and by those merged into it."""
-    return {pk: it for it in points for pk in it.merged} | {it.id: it for it in points}
+    return {pk: it for it in points for pk, _ in it.merged} | {it.id: it for it in points}
 
 
 def standings(domain: Domain, marks: Iterable[Override]) -> list[Standing]:

@@ -71,11 +71,11 @@ def entries_of(version: KeyPointSet) -> Entries:
         return load(draft.entries)
     points = key_points.points(version)
     entries = {it.id: Entry(it.id, it.text, it.polarity) for it in points}
-    heirs = {pk: it.id for it in points for pk in it.merged}
-    for old in Wording.objects.filter(key_point__in=heirs).order_by("pk"):
-        pk, reason = old.key_point_id, Verdict.Reason.REDUNDANT.value
-        entries[pk] = Entry(pk, old.text, old.polarity, reason, heirs[pk])
-    return entries
+    return entries | {
+        pk: Entry(pk, text, heir.polarity, Verdict.Reason.REDUNDANT.value, heir.id)
+        for heir in points
+        for pk, text in heir.merged
+    }
 
 
 def identify(domain: Domain, text: str, polarity: str, taken: Collection[int]) -> int:

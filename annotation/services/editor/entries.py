@@ -42,13 +42,13 @@ def swapped(entries: Entries, old: Entries, new: Entries) -> Entries:
 def kept(entries: Entries) -> list[Point]:
     """The set that would be published, each key point with all that were merged into it."""
 
-    def merged(pk: int) -> list[int]:
+    def merged(pk: int) -> list[tuple[int, str]]:
         # Only dropped entries point anywhere, so no cycle can be reached from a kept one.
-        return [it for child in children.get(pk, ()) for it in (child, *merged(child))]
+        return [it for child in children.get(pk, ()) for it in (child, *merged(child[0]))]
 
-    children: dict[int | None, list[int]] = {}
+    children: dict[int | None, list[tuple[int, str]]] = {}
     for entry in entries.values():
-        children.setdefault(entry.into, []).append(entry.id)
+        children.setdefault(entry.into, []).append((entry.id, entry.text))
     live = (entry for entry in entries.values() if not entry.dropped)
     return [Point(it.id, it.text, it.polarity, tuple(merged(it.id))) for it in live]
 

@@ -91,4 +91,6 @@ def _edits(found: Proposals, entries: Entries, rephrased: set[int]) -> Iterator[
 def _merger(keep: Entry, other: Entry) -> Proposal:
     key = "merge:{}:{}".format(*sorted((keep.id, other.id)))
     title, edit = f"Merge “{other.text}” into “{keep.text}”", Command("merge", [keep.id, other.id])
-    return Proposal(key, title, "They seem to say the same.", edit)
+    return Proposal(
+        key, title, "They seem to say the same. It will keep the sentences of both.", edit
+    )

@@ -11,7 +11,7 @@ from annotation.services.evidence.asking import MAX_POINTS, Unavailable
 from mining.kpa.matching import Indices, Scores
 from mining.kpa.polarity import OPINIONS
 from mining.models import Analysis, Sentence
-from mining.services import bundles, opinions
+from mining.services import bundles, key_points, opinions
 from mining.services.bulk import batched
 
 # Sets the memory for scores: this many for each sentence of a polarity.
@@ -39,6 +39,7 @@ class Corpus:
         self.threshold = analysis.threshold
         try:
             stored = {side.word: opinions.read(analysis, side.word) for side in OPINIONS}
+            known = {word: opinions.hits(analysis, word) for word in stored}
         except FileNotFoundError:
             raise Unavailable(
                 "The files that previews are made from are gone. Match the reviews again."
@@ -63,6 +64,13 @@ class Corpus:
         self.weights = 1 / (np.array(sizes) * len(sizes))[self.businesses]
         """What each review adds to the coverage."""
         self._hits: dict[Wording, Hits] = {}
+        # The matching has tried its own wordings, so a draft of them needs no encoder and no pass.
+        published = key_points.phrasings(key_points.points(analysis.key_point_set))
+        for word, hits in known.items():
+            for place, it in enumerate(it for it in published if it.polarity == word):
+                own = hits[hits["phrasing"] == place]
+                rows = own["row"].astype(np.int64) + self.spans[word].start
+                self._hits[it.text, word] = Hits(rows, own["product"].copy())
 
     def hits(self, wordings: Sequence[Wording]) -> list[Hits]:
         """Each wording meets the sentences once, so an edit costs only what it changes."""

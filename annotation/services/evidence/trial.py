@@ -11,7 +11,7 @@ from annotation.services.evidence.corpus import Corpus
 from mining.kpa.matching import NO_MATCH, Indices
 from mining.models import Domain, Override
 from mining.services import overview
-from mining.services.key_points import Point
+from mining.services.key_points import Point, phrasings
 from mining.services.overrides import Rulings
 
 K = TypeVar("K")
@@ -27,7 +27,9 @@ class Trial:
         self.places = np.full(len(corpus.facts), NO_MATCH, np.int16)
         """Of each row's key point in `points`."""
         self._products = np.full(len(corpus.facts), -np.inf, np.float32)
-        for place, hits in enumerate(corpus.hits([(it.text, it.polarity) for it in points])):
+        said = phrasings(points)
+        found = corpus.hits([(it.text, it.polarity) for it in said])
+        for (place, *_), hits in zip(said, found, strict=True):
             wins = hits.products > self._products[hits.rows]
             self.places[hits.rows[wins]] = place
             self._products[hits.rows[wins]] = hits.products[wins]
@@ -116,9 +118,8 @@ class Trial:
             if key_point is None:
                 self._rejected[predicted].append(row)
             elif self.places[row] != predicted:
-                self._products[row] = corpus.products(
-                    [judged.text], judged.polarity, np.array([row])
-                )[0, 0]
+                texts = [it.text for it in phrasings([judged])]
+                self._products[row] = corpus.products(texts, judged.polarity, np.array([row])).max()
 
 
 def effect(before: Trial, after: Trial) -> Effect:

@@ -17,7 +17,7 @@ def folders(domain):
 
 def test_a_frozen_set_keeps_ids_and_lineage_and_is_approved(hotels, analyst):
     first, second, *_ = published(hotels).values()
-    points = [first._replace(text="Kind staff.", merged=(second.id,))]
+    points = [first._replace(text="Kind staff.", merged=((second.id, second.text),))]
     frozen = key_points.freeze(hotels, points)
     assert (frozen.version, frozen.approved, key_points.points(frozen)) == (2, True, points)
     assert not hotels.analysis.key_point_set.approved

@@ -101,7 +101,8 @@ def test_a_mark_lasts_across_matching_follows_a_merge_and_is_flagged(matched, an
     assert not overrides.listed(matched, only_outdated=True)
 
     assert counts(publish(matched, [staff])) == {staff.id: 3}
-    assert counts(publish(matched, [staff._replace(merged=(place.id,))])) == {staff.id: 4}
+    merged = staff._replace(merged=((place.id, LOCATION),))
+    assert counts(publish(matched, [merged])) == {staff.id: 5}
     assert matched.analysis.matches.get(sentence=breakfast).outdated
     assert list(overrides.listed(matched, only_outdated=True)) == [mark]
 

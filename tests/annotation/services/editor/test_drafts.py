@@ -26,7 +26,7 @@ def test_a_faulty_list_leaves_no_draft(hotels, analyst):
 
 def test_a_draft_of_a_set_with_merges_keeps_them(hotels, analyst):
     friendly, view, *_ = key_points.points(hotels.analysis.key_point_set)
-    version = key_points.freeze(hotels, [friendly._replace(merged=(view.id,))])
+    version = key_points.freeze(hotels, [friendly._replace(merged=((view.id, view.text),))])
     assert drafts.entries_of(version)[view.id].into == friendly.id
 
 

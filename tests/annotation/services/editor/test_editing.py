@@ -25,7 +25,9 @@ def test_a_merge_passes_on_what_was_merged_before(draft, analyst):
     edit(draft, analyst, "add", text="Bad rooms.", polarity="negative")
     edit(draft, analyst, "merge", NOISY, DIRTY)
     edit(draft, analyst, "merge", "Bad rooms.", NOISY)
-    assert kept(load(draft.entries))[-1].merged == (id_of(draft, NOISY), id_of(draft, DIRTY))
+    assert kept(load(draft.entries))[-1].merged == tuple(
+        (id_of(draft, it), it) for it in (NOISY, DIRTY)
+    )
 
 
 def test_adding_what_was_dropped_restores_it(draft, analyst):

@@ -25,7 +25,7 @@ def test_only_an_approved_draft_is_published(draft, analyst):
 def test_publishing_freezes_ids_and_lineage_and_leaves_readers_the_old_set(job, draft, hotels):
     kind, noisy, _ = key_points.points(draft.result)
     assert (kind.id, kind.text) == (key_point_id(hotels, FRIENDLY), "Kind staff.")
-    assert noisy.merged == (id_of(draft, DIRTY),)
+    assert noisy.merged == ((id_of(draft, DIRTY), DIRTY),)
     assert job.params == {"key_point_set": draft.result.pk}
     assert [(it.version, it.shown) for it in versions.history(hotels)] == [(2, False), (1, True)]
 

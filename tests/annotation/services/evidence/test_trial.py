@@ -6,6 +6,7 @@ import pytest
 from django.utils import timezone
 
 from annotation.services.evidence import effect, evidence
+from annotation.services.evidence.corpus import Corpus
 from mining.services import overrides
 from tests.matched import (
     BREAKFAST,
@@ -62,6 +63,24 @@ def test_a_drop_shows_where_its_sentences_go(matched):
     assert effect(matched, [other], [other]).moves == []
 
 
+def test_a_merged_key_point_keeps_the_sentences_of_both_until_it_is_parted(matched):
+    points = published(matched)
+    staff, noisy, dirty = (points[it] for it in (FRIENDLY, NOISY, DIRTY))
+    merged = [staff, noisy._replace(merged=((dirty.id, DIRTY),))]
+    found = effect(matched, [staff, noisy, dirty], merged)
+    assert [(it.source, it.target, it.sentences) for it in found.moves] == [(dirty.id, noisy.id, 2)]
+    assert found.coverage_after == found.coverage_before
+    assert counts(publish(matched, merged))[noisy.id] == 3
+    assert evidence(matched, merged).key_points[noisy.id].reviews == 3
+    assert evidence(matched, [staff, noisy]).key_points[noisy.id].reviews == 2
+
+
+def test_the_published_wordings_are_previewed_without_the_models(matched, monkeypatch):
+    monkeypatch.delattr(Corpus, "products")
+    found = evidence(matched, list(published(matched).values()))
+    assert {pk: it.reviews for pk, it in found.key_points.items()} == counts(matched)
+
+
 def test_a_rejected_sentence_is_shown_and_flagged_once_its_key_point_is_reworded(matched, analyst):
     staff = published(matched)[FRIENDLY]
     mark = overrides.mark(matched, sentence_id(matched, FRIENDLY), staff.id, False, analyst)
@@ -88,7 +107,7 @@ def test_a_preview_counts_what_publishing_then_gives_overrides_included(matched,
         gone, kept, *rest = points
         points = random.choice(
             [
-                [kept._replace(merged=(*kept.merged, gone.id, *gone.merged)), *rest],
+                [kept._replace(merged=(*kept.merged, (gone.id, gone.text), *gone.merged)), *rest],
                 [gone._replace(text="Lovely, helpful staff."), kept, *rest],
                 [gone._replace(polarity="negative"), kept, *rest],
                 [kept, *rest],
