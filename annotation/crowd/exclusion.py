@@ -59,14 +59,9 @@ def safe(
     for question, agreement in questions.items():
         minimum = minimums.get(question)
         aside = {} if minimum is None else _set_aside(agreement, minimum, gone)
-        estimates, absent = {}, {*aside, *gone}
-        for annotator in agreement.judgments:
-            # Against those who stayed, or else against those who were there at the time.
-            fair = agreement.estimate(annotator, absent)
-            estimate = fair or agreement.estimate(annotator, aside.get(annotator, ()))
-            if estimate:
-                estimates[annotator] = estimate
-                verdict.estimates.setdefault(annotator, {})[question] = estimate
+        estimates = _estimates(agreement, aside, gone)
+        for annotator, estimate in estimates.items():
+            verdict.estimates.setdefault(annotator, {})[question] = estimate
         if minimum is None or not estimates:
             continue
         below, typical = {}, median(estimate.kappa for estimate in estimates.values())
@@ -92,6 +87,20 @@ def safe(
         verdict.excluded, verdict.halted = {}, fault
     verdict.flagged = {a: q for a, q in verdict.flagged.items() if a not in verdict.excluded}
     return verdict
+
+
+def _estimates(
+    agreement: Agreement[Annotator],
+    aside: Mapping[Annotator, Collection[Annotator]],
+    gone: Collection[Annotator],
+) -> dict[Annotator, Estimate]:
+    """Against those who stayed, or else against those who were there at the time."""
+    absent = {*aside, *gone}
+    return {
+        a: estimate
+        for a in agreement.judgments
+        if (estimate := agreement.estimate(a, absent) or agreement.estimate(a, aside.get(a, ())))
+    }
 
 
 def _set_aside(
