@@ -3,37 +3,68 @@
 import json
 import random
 import re
+import sqlite3
+from contextlib import closing
 
+import pytest
 from playwright.sync_api import expect
 
 from annotation.crowd.tasks import QUALITY
 from tests.annotators import HttpAnnotator
-from tests.processes import kpa, wait_for
+from tests.conftest import PASSWORD
+from tests.processes import kpa, serving
+
+# Starting a server takes longer than a flow, so they share one and have a campaign each.
+INSTALL = f"""
+from kpa_server.accounts.models import User
+from tests.annotators import running_campaign as new
+User.objects.create_user("analyst", {PASSWORD!r}, "analyst")
+new(key="spammed", items=101, task="quality", judgments_per_item=6, sandbox=True)
+new(key="paid", batch_size=4, pass_mark=0.8, hourly_rate=18, code_completed="ALLDONE")
+new(key="team", items=2, task="quality", preset="team")
+new(key="pausing", hourly_rate=18)
+"""
 
 
-def evaluate(server, expression):
-    imports = "import json; from annotation.models import *; from tests.annotators import *"
-    code = f"{imports}; print(json.dumps({expression}))"
-    ran = kpa(server.data_dir, "shell", "--no-imports", "--command", code)
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("labelling")
+    ran = kpa(folder, "shell", "--no-imports", "--command", INSTALL)
     assert ran.returncode == 0, ran.stderr
-    return json.loads(ran.stdout)
+    with serving(folder) as server:
+        yield server
 
 
-def launch(server, **settings):
-    return evaluate(server, f"running_campaign(**{settings!r}).key")
+def sign_in(page, path):
+    page.goto(path)
+    page.locator("[name=username]").fill("analyst")
+    page.locator("[name=password]").fill(PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
 
 
-def stored(server):
-    current = "Judgment.objects.filter(superseded=False).order_by('item')"
-    return evaluate(server, f"[' '.join(j.answers.values()) for j in {current}]")
+def judgments(server, key, columns, rest):
+    """Read directly: while Playwright's event loop runs, Django refuses to query."""
+    query = f"""SELECT {columns} FROM annotation_judgment j
+        JOIN annotation_participant p ON p.id = j.participant_id
+        JOIN annotation_campaign c ON c.id = j.campaign_id WHERE c.key = ? {rest}"""
+    with closing(sqlite3.connect(server.data_dir / "kpa.sqlite3")) as database:
+        return database.execute(query, [key]).fetchall()
+
+
+def stored(server, key):
+    rows = judgments(server, key, "answers", "AND NOT superseded ORDER BY item_id")
+    return [" ".join(json.loads(answers).values()) for (answers,) in rows]
 
 
 def press(page, name):
     """Reach a button or link with Tab, and press Enter."""
     target = page.locator("button, a", has_text=name).filter(visible=True).first
     target.wait_for()
-    wait_for(lambda: target.evaluate("it => it.matches(':focus')") or page.keyboard.press("Tab"))
-    page.keyboard.press("Enter")
+    for _ in range(100):
+        if target.evaluate("it => it.matches(':focus')"):
+            return page.keyboard.press("Enter")
+        page.keyboard.press("Tab")
+    return pytest.fail(f"Tab does not reach “{name}”")
 
 
 def keys(page, at, *pressed):
@@ -46,8 +77,7 @@ def keys(page, at, *pressed):
 def test_a_prolific_worker_qualifies_and_matches_by_keyboard_through_a_dropped_connection(
     server, page
 ):
-    key = launch(server, batch_size=4, pass_mark=0.8, hourly_rate=18, code_completed="ALLDONE")
-    link = f"/join/{key}/?PROLIFIC_PID=p1&STUDY_ID=study&SESSION_ID=s1"
+    link = "/join/paid/?PROLIFIC_PID=p1&STUDY_ID=study&SESSION_ID=s1"
     page.goto(link)
     press(page, "I agree")
     press(page, "Start the practice")
@@ -74,13 +104,11 @@ def test_a_prolific_worker_qualifies_and_matches_by_keyboard_through_a_dropped_c
     expect(page.get_by_text("You answered 4 items and earned 0.16 USD")).to_be_visible()
     back = page.get_by_role("link", name="Return to Prolific")
     expect(back).to_have_attribute("href", re.compile(r"\?cc=ALLDONE$"))
-    assert stored(server) == ["yes", "no", "faulty", "yes"]
+    assert stored(server, "paid") == ["yes", "no", "faulty", "yes"]
 
 
-def test_a_colleague_judges_quality_by_keyboard_and_changes_an_answer(server, admin_page):
-    page = admin_page
-    launch(server, items=2, task="quality", preset="team")
-    page.goto("/work/")
+def test_a_colleague_judges_quality_by_keyboard_and_changes_an_answer(server, page):
+    sign_in(page, "/work/")
     press(page, "Start")
     press(page, "I agree")
     expect(page.get_by_role("heading", level=1)).to_have_text("How to judge")
@@ -92,7 +120,22 @@ def test_a_colleague_judges_quality_by_keyboard_and_changes_an_answer(server, ad
     keys(page, "2 of 2", *"431")
     press(page, "Finish")
     expect(page.get_by_text("There are no more items for you")).to_be_visible()
-    assert stored(server) == ["yes mixed yes no", "no neutral no_aspect yes"]
+    assert stored(server, "team") == ["yes mixed yes no", "no neutral no_aspect yes"]
+
+
+def test_someone_whose_campaign_pauses_before_their_first_item_leaves_paid(server, page):
+    page.goto("/join/pausing/?PROLIFIC_PID=p1&STUDY_ID=study&SESSION_ID=s1")
+    press(page, "I agree")
+    # Their batch's page is served while it runs, and its first request comes after the pause.
+    with closing(sqlite3.connect(server.data_dir / "kpa.sqlite3", isolation_level=None)) as rows:
+
+        def pause(route):
+            rows.execute("UPDATE annotation_campaign SET state = 'paused' WHERE key = 'pausing'")
+            route.continue_()
+
+        page.route("**/api/v1/work/*/", pause)
+        press(page, "Start")
+        expect(page.get_by_text("You earned 0.60 USD for the time you spent")).to_be_visible()
 
 
 def honest(item):
@@ -106,9 +149,8 @@ def work_through(annotator, choose):
     return annotator.standing["done"]
 
 
-def test_a_planted_spammer_is_excluded_and_their_items_are_refilled(server, admin_page):
-    key = launch(server, items=101, task="quality", judgments_per_item=6, sandbox=True)
-    rng = random.Random(0)
+def test_a_planted_spammer_is_excluded_and_their_items_are_refilled(server, page):
+    key, rng = "spammed", random.Random(0)
 
     def clicker(item):
         return {q.name: rng.choice(q.values) for q in QUALITY.questions}
@@ -118,11 +160,10 @@ def test_a_planted_spammer_is_excluded_and_their_items_are_refilled(server, admi
     latecomer = HttpAnnotator(server.url, key)
     latecomer.answer(honest)
 
-    admin_page.goto("/campaigns/1/")
-    expect(admin_page.get_by_role("row").filter(has_text="Excluded")).to_have_count(1)
+    sign_in(page, "/campaigns/1/")
+    expect(page.get_by_role("row").filter(has_text="Excluded")).to_have_count(1)
     work_through(latecomer, honest)
     latecomer.begin()
     work_through(latecomer, honest)
-    work = "[p.status, p.judgments.count(), p.judgments.filter(kept=True).count()]"
-    people = evaluate(server, f"[{work} for p in Participant.objects.order_by('pk')]")
-    assert people == [["included", 100, 100]] * 5 + [["excluded", 100, 0], ["included", 101, 101]]
+    people = judgments(server, key, "status, COUNT(*), SUM(kept)", "GROUP BY p.id ORDER BY p.id")
+    assert people == [("included", 100, 100)] * 5 + [("excluded", 100, 0), ("included", 101, 101)]

@@ -59,6 +59,8 @@ function resume() {
 outbox.onReply = showSaved;
 await outbox.send();
 const resumed = await resume();
+// With nothing to go back to, the last page is all that is left to show.
+if (resumed.stage === "ended" && !resumed.history.length) location.reload();
 outbox.onReply = update;
 screen.seen = resumed.history;
 screen.place = screen.seen.length;
