@@ -51,7 +51,7 @@ def _judgments(campaign: Campaign) -> Table:
             each.kept,
             each.participant.status,
             each.participant.source,
-            each.seconds,
+            each.seconds and round(each.seconds, 2),
             each.created.isoformat(timespec="seconds"),
         ]
         for each in given.select_related("item", "participant")

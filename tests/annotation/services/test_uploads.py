@@ -22,8 +22,9 @@ def draft():
 def test_exported_judgments_are_pseudonymous_and_import_again_once(draft, name):
     campaign = running(preset="team")
     campaign.items.filter(pk=own_items(campaign)[0].pk).update(text="=1+1")
-    judge(campaign, "worker-secret", [YES, NO])
+    judge(campaign, "worker-secret", [YES, NO], seconds=0.1371000000005588)
     text = exported(campaign, name)
+    assert ("0.14" in text, "0.137" in text) == (True, False)
     assert "worker-secret" not in text
     assert ("'=1+1" in text) == name.endswith("csv")
     assert uploads.import_judgments(draft, upload(text)) == (2, 2, 0)
