@@ -82,7 +82,7 @@ class Overlap(Generic[Annotator]):
         enough = np.bincount(others, minlength=len(self._names)) >= self._min_shared
         enough[self._annotators[own[0]]] = False
         met = enough[others]
-        names = [self._names[number] for number in np.flatnonzero(enough)]
+        names = [self._names[number] for number in np.flatnonzero(enough).tolist()]
         return names, (enough.cumsum() - 1)[others[met]], places[met], rows[met]
 
 

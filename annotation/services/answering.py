@@ -123,7 +123,8 @@ def _change(
 
 
 def _standing(batch: Batch) -> dict[str, Any]:
-    items, held, reason = [], 0, None
+    items: list[dict[str, Any]] = []
+    held, reason = 0, None
     if stage(batch) == Stage.WORKING:
         if not (reason := obstacle(batch)):
             items, held = _upcoming(batch)
