@@ -7,6 +7,7 @@ import numpy as np
 from annotation.services.evidence.answers import Difference, Duplicate
 from annotation.services.evidence.corpus import Corpus
 from annotation.services.evidence.trial import Trial
+from mining.kpa import selection
 from mining.kpa.matching import DUPLICATE_SHARE, Scores
 from mining.kpa.wording import normalised
 from mining.services.key_points import Point
@@ -15,8 +16,8 @@ from mining.services.overrides import heirs
 
 def similarity(corpus: Corpus, first: Sequence[Point], second: Sequence[Point]) -> Scores:
     """As mining measures it, but 0 across polarities and 1 for the same words."""
-    left, right = [it.text for it in first], [it.text for it in second]
-    alike = (corpus.texts.scores(left, right) + corpus.texts.scores(right, left).T) / 2
+    left, right = (corpus.texts.encode([it.text for it in points]) for points in (first, second))
+    alike = selection.similarity(left, right, corpus.matcher)
     words = [np.array([normalised(it.text) for it in points], str) for points in (first, second)]
     alike[words[0][:, None] == words[1]] = 1
     sides = [np.array([it.polarity for it in points], str) for points in (first, second)]

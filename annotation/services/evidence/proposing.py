@@ -17,7 +17,7 @@ from mining.services.key_points import Point
 ADDITIONS_PER_POLARITY = 6
 WORDINGS = 3
 # A wording is pressed on the analyst only if it is this many times as good as the present one.
-CLEARLY_BETTER = 1.25
+CLEARLY_BETTER = 1.1
 # One slip of one annotator is no reason to drop a key point.
 FAULTY_SHARE = 0.2
 
@@ -77,9 +77,9 @@ def _wordings(
     texts = [it.text for it in own]
     taken = {normalised(it.text) for it in (*own, *dropped)}
     free = np.array([normalised(it.text) not in taken for it in listed.points], bool)
-    scores = corpus.texts.scores([it.text for it in listed.points], texts)
+    scores = corpus.matcher.scores(listed.encoded, corpus.texts.encode(texts))
     paraphrases = likeness.similarity(corpus, own, listed.points) >= corpus.threshold
-    for column, merit in enumerate(shortlist.merit(corpus, texts)):
+    for column, merit in enumerate(listed.merit_of(corpus, texts)):
         matched = (scores.argmax(axis=1) == column) & (scores[:, column] >= corpus.threshold)
         options = np.flatnonzero(matched & paraphrases[column] & free)
         sampled = trial.places[listed.sample] == places[column]

@@ -3,16 +3,15 @@
 The sample only chooses what is worth trying. Every figure that is shown comes from a full trial.
 """
 
-from dataclasses import dataclass
-from functools import lru_cache
+import threading
+from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import NDArray
 
 from annotation.services.evidence.corpus import Corpus
 from mining.formats.key_points import MAX_CHARACTERS
 from mining.kpa import candidates, wording
-from mining.kpa.matching import Indices, Scores
+from mining.kpa.matching import Scores
 from mining.kpa.presets import PRESETS
 from mining.services.key_points import Point
 
@@ -20,30 +19,41 @@ CANDIDATES = 600
 SAMPLE = 12_000
 
 
-@dataclass(frozen=True)
 class Shortlist:
-    points: list[Point]
-    """With ids below NO_MATCH, which no key point has."""
-    merit: Scores
-    sample: Indices
-    hits: NDArray[np.bool_]
-    """Each candidate (rows) against the sample."""
+    def __init__(self, corpus: Corpus, polarity: str) -> None:
+        span, random = corpus.spans[polarity], np.random.default_rng(0)
+        self.sample = span.start + np.sort(random.permutation(len(span))[:SAMPLE])
+        self._usual = list(corpus.sentences(self.sample.tolist()).values())
+        self._merits: dict[str, float] = {}
+        texts = _candidates(corpus, polarity)
+        self.points = [Point(-2 - place, text, polarity) for place, text in enumerate(texts)]
+        """With ids below NO_MATCH, which no key point has."""
+        self.encoded = corpus.texts.encode(texts)
+        self.merit = self.merit_of(corpus, texts)
+        self.hits = corpus.reach(corpus.products(texts, polarity, self.sample))
+        """Each candidate (rows) against the sample."""
+
+    def merit_of(self, corpus: Corpus, texts: list[str]) -> Scores:
+        """How well each text would do as a heading, by the measure that mining names them with."""
+        if new := [text for text in texts if text not in self._merits]:
+            quality = corpus.models.key_point_quality(corpus.texts.encode(new))
+            merits = quality * wording.plainness(new, self._usual)
+            self._merits.update(zip(new, merits.tolist(), strict=True))
+        return np.array([self._merits[text] for text in texts], np.float32)
 
 
-def merit(corpus: Corpus, texts: list[str]) -> Scores:
-    """How well each text would do as a heading."""
-    tidy = np.array([wording.tidiness(text) for text in texts], np.float32)
-    return corpus.models.key_point_quality(corpus.texts.encode(texts)) * tidy
+# Weakly, so that a superseded corpus lets go of its files.
+_made: WeakKeyDictionary[Corpus, dict[str, Shortlist]] = WeakKeyDictionary()
+# A question waits for the shortlist that the warm-up is making, and does not make it again.
+_making = threading.Lock()
 
 
-@lru_cache(maxsize=4)
 def of(corpus: Corpus, polarity: str) -> Shortlist:
-    span, random = corpus.spans[polarity], np.random.default_rng(0)
-    sample = span.start + np.sort(random.permutation(len(span))[:SAMPLE])
-    texts = _candidates(corpus, polarity)
-    points = [Point(-2 - place, text, polarity) for place, text in enumerate(texts)]
-    hits = corpus.reach(corpus.products(texts, polarity, sample))
-    return Shortlist(points, merit(corpus, texts), sample, hits)
+    made = _made.setdefault(corpus, {})
+    if polarity not in made:
+        with _making:
+            made[polarity] = made.get(polarity) or Shortlist(corpus, polarity)
+    return made[polarity]
 
 
 def _candidates(corpus: Corpus, polarity: str) -> list[str]:
@@ -60,7 +70,7 @@ def _candidates(corpus: Corpus, polarity: str) -> list[str]:
     long = facts["tokens"][rows] > preset.max_candidate_tokens
     rows = rows[np.lexsort((-facts["key_point_quality"][rows], -repeats, long))[:CANDIDATES]]
     stored = corpus.sentences((rows + span.start).tolist())
-    texts = [" ".join(stored[row + span.start].split()) for row in rows.tolist()]
+    texts = [wording.heading(stored[row + span.start]) for row in rows.tolist()]
     columns = "tokens", "review", "business", "argument_quality", "key_point_quality"
     pool = candidates.Pool(corpus.texts.encode(texts), *(facts[name][rows] for name in columns))
     chosen = candidates.choose(

@@ -11,7 +11,7 @@ from mining.kpa.matching import Encoded, Scores
 from mining.neural.bundle import Models
 
 _REMEMBERED = 10_000
-_VECTOR, _SENTENCE_SIDE, _KEY_POINT_SIDE = range(3)
+_VECTOR, _KEY_POINT_SIDE = range(2)
 
 
 class Texts:
@@ -25,10 +25,6 @@ class Texts:
     def key_point_side(self, texts: Sequence[str]) -> Scores:
         return self._stacked(texts, _KEY_POINT_SIDE)
 
-    def scores(self, sentences: Sequence[str], key_points: Sequence[str]) -> Scores:
-        products = self._stacked(sentences, _SENTENCE_SIDE) @ self.key_point_side(key_points).T
-        return self._models.matcher.calibrated(products)
-
     def _stacked(self, texts: Sequence[str], view: int) -> NDArray[Any]:
         if len(self._known) > _REMEMBERED:
             self._known = {}
@@ -37,7 +33,7 @@ class Texts:
         # No texts at all still go through the models, which give the array its width.
         if (new := [text for text in texts if text not in known]) or not texts:
             matcher, vectors = self._models.matcher, self._models.encode(new).vectors
-            views = vectors, matcher.sentence_side(vectors), matcher.key_point_side(vectors)
+            views = vectors, matcher.key_point_side(vectors)
             if not texts:
                 return views[view]
             known.update(zip(new, zip(*views, strict=True), strict=True))
