@@ -12,7 +12,6 @@ from celery import shared_task
 from celery.signals import worker_ready
 from django.core.cache import caches
 from django.db import connection
-from django.db.models import Max
 from django.utils.module_loading import import_string
 
 from annotation.services import control
@@ -54,19 +53,19 @@ def _keep_reviewing() -> None:
 
 
 # Named, not imported: only the interactive worker may load the model libraries.
-ANSWERING = "annotation.services.evidence.answering"
+EVIDENCE = "annotation.services.evidence"
 # The embedded broker would otherwise look for a question only once a second.
 QUESTION_POLL_SECONDS = 0.04
 
 
 @shared_task
 def answer(key: str) -> None:
-    import_string(f"{ANSWERING}.answer")(key)
+    import_string(f"{EVIDENCE}.answering.answer")(key)
 
 
 @shared_task
-def warm_up() -> None:
-    import_string(f"{ANSWERING}.warm_up")()
+def warm_up(domain_id: int | None = None) -> None:
+    import_string(f"{EVIDENCE}.warming.warm_up")(domain_id)
 
 
 @worker_ready.connect
@@ -82,9 +81,10 @@ def _keep_ready() -> None:
     while True:
         try:
             caches["answers"].set(asking.ALIVE, True, 5 * POLL_SECONDS)
-            if (latest := Domain.objects.aggregate(pk=Max("analysis"))["pk"]) != warmed:
+            if (current := set(Domain.objects.values_list("analysis", flat=True))) != warmed:
                 warm_up.apply_async(queue=asking.QUEUE)
-                warmed = latest
+                warmed = current
+            asking.discard_expired()
         except Exception:
             logger.exception("Could not prepare for previews; trying again shortly")
             connection.close()

@@ -9,6 +9,7 @@ from rest_framework.response import Response
 
 from annotation.api.editor import shapes
 from annotation.models import Draft, Edit
+from annotation.services import evidence
 from annotation.services.editor import drafts, editing, versions
 from annotation.services.editor.commands import Command
 from mining.api.base import DomainView
@@ -30,6 +31,7 @@ class DraftView(DomainView):
 @extend_schema_view(get=extend_schema(summary="List the drafts, newest first"))
 class DraftList(DraftView, ListAPIView[Draft]):
     def get_queryset(self) -> QuerySet[Draft]:
+        evidence.prepare(self.domain)
         return drafts.of(self.domain)
 
     @extend_schema(

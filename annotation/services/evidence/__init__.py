@@ -21,11 +21,11 @@ from collections.abc import Sequence
 from typing import cast
 
 from annotation.services.evidence.answers import Difference, Effect, Evidence, Proposals
-from annotation.services.evidence.asking import Unavailable, ask
+from annotation.services.evidence.asking import Unavailable, ask, prepare
 from mining.models import Domain
 from mining.services.key_points import Point
 
-__all__ = ["Point", "Unavailable", "differences", "effect", "evidence", "proposals"]
+__all__ = ["Point", "Unavailable", "differences", "effect", "evidence", "prepare", "proposals"]
 
 
 def evidence(domain: Domain, points: Sequence[Point]) -> Evidence:

@@ -1,18 +1,14 @@
 """The `interactive` worker's side of `asking`. Only that worker imports it: it loads the models."""
 
 import logging
-import threading
-from contextlib import closing, suppress
 
 from django.core.cache import caches
-from django.db import connection
 
-from annotation.services.evidence import corpus, likeness, proposing, shortlist, trial
+from annotation.services.evidence import corpus, likeness, proposing, trial
 from annotation.services.evidence.asking import Question, Unavailable
 from annotation.services.evidence.trial import Trial
 from mining.errors import InputError
-from mining.models import Domain
-from mining.services import key_points, overview, summaries
+from mining.services import overview, summaries
 
 logger = logging.getLogger(__name__)
 
@@ -30,25 +26,6 @@ def answer(key: str) -> None:
         logger.exception("Could not answer a question about %s", question.kind)
         result = Unavailable("The preview failed. The server's log has the details.")
     caches["answers"].set(key, result)
-
-
-def warm_up() -> None:
-    """Load the models and the domain that was analysed last, before anyone waits for them."""
-    domain = Domain.objects.filter(analysis__isnull=False).order_by("analysis").last()
-    if domain and domain.analysis:
-        points = key_points.points(domain.analysis.key_point_set)
-        # Whoever asks will be told what is wrong.
-        with suppress(InputError):
-            _work(Question("evidence", domain.pk, (points,)))
-            # Only proposals need these, so no preview should wait behind them.
-            held = corpus.of(domain.analysis.opinions)
-            threading.Thread(target=_make_shortlists, args=[held], daemon=True).start()
-
-
-def _make_shortlists(held: corpus.Corpus) -> None:
-    with closing(connection):
-        for polarity in held.spans:
-            shortlist.of(held, polarity)
 
 
 def _work(question: Question) -> object:

@@ -7,10 +7,13 @@ be holding. Its key covers all that it depends on, so a question asked again nee
 import json
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from hashlib import sha256
+from pathlib import Path
 from typing import NamedTuple
 
 from celery import current_app
+from django.conf import settings
 from django.core.cache import caches
 from django.db.models import Count, Max
 from kombu.exceptions import OperationalError as BrokerError
@@ -75,6 +78,24 @@ def send(key: str) -> None:
         current_app.send_task("annotation.tasks.answer", [key], queue=QUEUE, retry=False)
     except BrokerError as error:
         raise Unavailable(f"Previews cannot reach the broker: {error}") from error
+
+
+def prepare(domain: Domain) -> None:
+    """Have the worker load a domain whose editor someone is about to open. It never waits."""
+    cache = caches["answers"]
+    # Once a minute at most, since the embedded broker keeps every message.
+    if domain.analysis and ALIVE in cache and cache.add(f"warm-{domain.analysis_id}", True, 60):
+        with suppress(BrokerError):
+            current_app.send_task("annotation.tasks.warm_up", [domain.pk], queue=QUEUE, retry=False)
+
+
+def discard_expired() -> None:
+    """Answers quote reviews, and the file cache deletes an expired one only if it is read again."""
+    oldest = time.time() - caches["answers"].default_timeout
+    for file in Path(settings.CACHES["answers"]["LOCATION"]).glob("*"):
+        with suppress(FileNotFoundError):
+            if file.stat().st_mtime < oldest:
+                file.unlink()
 
 
 def _awaited(key: str) -> object:

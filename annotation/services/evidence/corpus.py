@@ -1,7 +1,6 @@
 """An analysis held ready in the worker: its sentences, and which of them each wording matches."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +16,7 @@ from mining.services.bulk import batched
 # Sets the memory for scores: this many for each sentence of a polarity.
 _WORDINGS_AT_ONCE = 48
 _IDS_AT_ONCE = 5000
+HELD = 4
 
 Wording = tuple[str, str]
 """A text and its polarity."""
@@ -75,15 +75,17 @@ class Corpus:
     def hits(self, wordings: Sequence[Wording]) -> list[Hits]:
         """Each wording meets the sentences once, so an edit costs only what it changes."""
         if len(self._hits) > MAX_POINTS:
-            self._hits.clear()
-        new = [wording for wording in dict.fromkeys(wordings) if wording not in self._hits]
+            self._hits = {}
+        # Held locally, since another thread may start afresh meanwhile.
+        known = self._hits
+        new = [wording for wording in dict.fromkeys(wordings) if wording not in known]
         for polarity, span in self.spans.items():
             texts = [text for text, side in new if side == polarity]
             for part in batched(texts, _WORDINGS_AT_ONCE):
                 for text, products in zip(part, self.products(part, polarity), strict=True):
                     rows = np.flatnonzero(self.reach(products))
-                    self._hits[text, polarity] = Hits(rows + span.start, products[rows])
-        return [self._hits[wording] for wording in wordings]
+                    known[text, polarity] = Hits(rows + span.start, products[rows])
+        return [known[wording] for wording in wordings]
 
     def products(self, texts: Sequence[str], polarity: str, rows: Indices | None = None) -> Scores:
         """Each text against these rows, or against all of the polarity."""
@@ -121,7 +123,18 @@ class Corpus:
         return found
 
 
-@lru_cache(maxsize=2)
+_held: dict[str, Corpus] = {}
+
+
 def of(folder: str) -> Corpus:
-    """By its folder, which no other analysis ever has."""
-    return Corpus(Analysis.objects.select_related("bundle").get(opinions=folder))
+    """By its folder, which no other analysis ever has. The one used longest ago makes room."""
+    found = _held.pop(folder, None)
+    _held[folder] = found or Corpus(Analysis.objects.select_related("bundle").get(opinions=folder))
+    keep_only(list(_held)[-HELD:])
+    return _held[folder]
+
+
+def keep_only(folders: Iterable[str]) -> None:
+    """A deleted array frees its disk space only once it is no longer mapped."""
+    for folder in _held.keys() - set(folders):
+        del _held[folder]

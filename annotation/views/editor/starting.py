@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from annotation.models import Draft
+from annotation.services import evidence
 from annotation.services.editor import drafts, versions
 from annotation.views.editor.base import button, of_draft
 from mining.access import Role, requires
@@ -48,6 +49,7 @@ class StartForm(forms.Form):
 @requires(Role.ANALYST)
 def editor(request: HttpRequest, slug: str) -> HttpResponse:
     domain = overview.get_domain(slug)
+    evidence.prepare(domain)
     if draft := drafts.current(domain):
         if request.method == "POST":
             messages.info(request, "This domain already has a draft. Work on it, or discard it.")

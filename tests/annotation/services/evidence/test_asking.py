@@ -1,9 +1,12 @@
+import os
 import shutil
 
 import pytest
+from django.core.cache import caches
 from django.core.files.storage import default_storage
 
 from annotation.services.evidence import Point, Unavailable, asking, evidence
+from kpa_server.celery import app
 from mining.services import overrides
 from tests.matched import FRIENDLY, published, run, sentence_id
 
@@ -46,3 +49,27 @@ def test_deleted_arrays_come_back_with_a_new_matching(matched):
     with pytest.raises(Unavailable, match="Match the reviews again"):
         evidence(matched, [])
     assert evidence(run(matched), []).reviews == 10
+
+
+def test_expired_answers_leave_the_disk(matched, settings):
+    evidence(matched, [])
+    folder = settings.CACHES["answers"]["LOCATION"]
+    old, *fresh = folder.iterdir()
+    os.utime(old, (0, 0))
+    asking.discard_expired()
+    assert set(folder.iterdir()) == set(fresh) != set()
+
+
+def test_the_way_into_the_editor_asks_once_for_a_warm_up(hotels, analyst_client, api, monkeypatch):
+    sent = []
+    monkeypatch.setattr(app, "send_task", lambda *task, **_: sent.append(task))
+    for client, path in (
+        (analyst_client, "/domains/hotels/editor/"),
+        (api, "/api/v1/domains/hotels/drafts/"),
+    ):
+        caches["answers"].clear()
+        caches["answers"].set(asking.ALIVE, True)
+        client.get(path)
+        client.get(path)
+    caches["answers"].clear()
+    assert sent == [("annotation.tasks.warm_up", [hotels.pk])] * 2
