@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
@@ -14,11 +14,21 @@ from mining.kpa.sampling import ReviewFacts
 from mining.models import Analysis, Bundle, Domain, KeyPointSet
 from mining.neural.bundle import Models
 from mining.progress import Progress
-from mining.services import bundles, key_points, match, mine, opinions, overrides, sentences
+from mining.services import bundles, key_points, match, mine, overrides, sentences, tidying
 from mining.services.vectors import VectorCache
 
 # Below this coverage, readers are told that the summaries leave most reviews out.
 LOW_COVERAGE = 0.3
+
+_Store = Callable[[], KeyPointSet]
+
+
+class _Plan(NamedTuple):
+    """A set is stored only in the transaction that it belongs in, so a failed job leaves none."""
+
+    matched: _Store
+    bundle: Bundle
+    offered: _Store | None = None
 
 
 def run_job(domain: Domain, params: dict[str, Any], progress: Progress) -> dict[str, Any]:
@@ -29,42 +39,43 @@ def run_job(domain: Domain, params: dict[str, Any], progress: Progress) -> dict[
     ones never replace an approved set, and are only stored beside it. `profile` names the models.
     """
     started = timezone.now()
-    _discard_unfinished(domain)
-    given = [(text, polarity) for text, polarity in params.get("key_points") or ()]
-    stored = None if given else _stored_set(domain, params)
-    mining = bool(params.get("mine")) if stored else not given
-    preset = PRESETS[params.get("preset") or "default"]
-
+    tidying.discard_unfinished(domain)
     reviews = sentences.split_reviews(domain, progress)
     if not reviews:
         raise InputError(f"“{domain}” has no reviews to analyse. Import some first.")
-    store_mined = (
-        _mine(domain, reviews, preset, params.get("profile"), progress) if mining else None
-    )
-    bundle = bundles.of_domain(domain, params.get("profile"), mining and not stored)
-    models, cache = _encoded(reviews, bundle, progress)
-
+    plan = _plan(domain, params, reviews, progress)
+    models, cache = _encoded(reviews, plan.bundle, progress)
     try:
         with transaction.atomic():
-            if stored:
-                chosen = stored
-            elif store_mined:
-                chosen = store_mined()
-            else:
-                chosen = key_points.create_set(domain, given, KeyPointSet.Source.GIVEN)
             analysis = domain.analyses.create(
-                key_point_set=chosen,
-                bundle=bundle,
+                key_point_set=plan.matched(),
+                bundle=plan.bundle,
                 threshold=models.matcher.threshold,
                 started=started,
             )
         match.fill(analysis, reviews, models, cache, progress)
         progress("Saving the summaries")
-        with transaction.atomic():
-            _publish(analysis, reviews, store_mined() if stored and store_mined else None)
+        _publish(analysis, reviews, plan.offered)
     finally:
-        _discard_unfinished(domain)
+        tidying.discard_unfinished(domain)
+    tidying.trim_superseded(domain)
     return {"analysis": analysis.pk, "reviews": analysis.reviews, "coverage": analysis.coverage}
+
+
+def _plan(
+    domain: Domain, params: dict[str, Any], reviews: Sequence[ReviewFacts], progress: Progress
+) -> _Plan:
+    profile = params.get("profile")
+    bundle = partial(bundles.of_domain, domain, profile)
+    if given := [(text, polarity) for text, polarity in params.get("key_points") or ()]:
+        store = partial(key_points.create_set, domain, given, KeyPointSet.Source.GIVEN)
+        return _Plan(store, bundle(mining=False))
+    preset = PRESETS[params.get("preset") or "default"]
+    mine_now = partial(_mine, domain, reviews, preset, profile, progress)
+    if stored := _stored_set(domain, params):
+        offered = mine_now() if params.get("mine") else None
+        return _Plan(lambda: stored, bundle(mining=False), offered)
+    return _Plan(mine_now(), bundle(mining=True))
 
 
 def _stored_set(domain: Domain, params: dict[str, Any]) -> KeyPointSet | None:
@@ -92,8 +103,8 @@ def _mine(
     preset: Preset,
     profile: str | None,
     progress: Progress,
-) -> Callable[[], KeyPointSet]:
-    """Mine now, and return what stores the set, for the transaction that it belongs in."""
+) -> _Store:
+    """Mine now, and return what stores the set."""
     eligible = mine.eligible(reviews, preset)
     bundle = bundles.of_domain(domain, profile, mining=True)
     mined = mine.mine(eligible, *_encoded(eligible, bundle, progress), preset, progress)
@@ -103,14 +114,12 @@ def _mine(
     )
 
 
-def _publish(analysis: Analysis, reviews: Sequence[ReviewFacts], offer: KeyPointSet | None) -> None:
+@transaction.atomic
+def _publish(analysis: Analysis, reviews: Sequence[ReviewFacts], offered: _Store | None) -> None:
+    if offered:
+        offered()
     overrides.lay_all(analysis)
     analysis.notes = _notes(analysis, reviews)
-    if offer:
-        analysis.notes.append(
-            f"The approved key points were kept. The newly mined ones are version {offer.version}: "
-            "the editor shows which of them are new."
-        )
     analysis.finished = timezone.now()
     analysis.save()
     domain = analysis.domain
@@ -120,7 +129,12 @@ def _publish(analysis: Analysis, reviews: Sequence[ReviewFacts], offer: KeyPoint
 
 def _notes(analysis: Analysis, reviews: Sequence[ReviewFacts]) -> list[str]:
     notes = []
-    chosen = analysis.key_point_set
+    chosen, earlier = analysis.key_point_set, analysis.domain.analysis
+    if earlier and earlier.key_point_set.approved and chosen.created >= analysis.started:
+        notes.append(
+            "This list replaced the approved key points without a review. To bring those back, "
+            f"roll back to version {earlier.key_point_set.version} under History."
+        )
     if chosen.source == KeyPointSet.Source.MINED and all(r.stars is None for r in reviews):
         notes.append(
             "These reviews have no stars, so praise and complaints were told apart by their "
@@ -132,16 +146,3 @@ def _notes(analysis: Analysis, reviews: Sequence[ReviewFacts]) -> list[str]:
             "matched nothing. The models read English only."
         )
     return notes
-
-
-def _discard_unfinished(domain: Domain) -> None:
-    """Remove what a cancelled, failed or killed run left. A domain runs one job at a time."""
-    for analysis in domain.analyses.filter(finished=None).select_related("key_point_set"):
-        with transaction.atomic():
-            chosen = analysis.key_point_set
-            analysis.delete()
-            if chosen.created >= analysis.started:
-                own = [point.id for point in key_points.points(chosen)]
-                chosen.delete()
-                domain.key_points.filter(pk__in=own, wordings__entries=None).delete()
-    opinions.discard_old(domain)

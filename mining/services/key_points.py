@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import F, Max, QuerySet
 
 from mining.errors import InputError
-from mining.models import Domain, Job, KeyPointSet, SetEntry, Wording
+from mining.models import Analysis, Domain, Job, KeyPointSet, SetEntry, Wording
 from mining.services import jobs
 
 
@@ -84,6 +84,12 @@ def publish(key_point_set: KeyPointSet, user: Any) -> Job:
     """Queue a matching of this set, new or old. Readers switch to it once that is whole."""
     params = {"key_point_set": key_point_set.pk}
     return jobs.start(Job.Kind.ANALYSE, key_point_set.domain, params, user)
+
+
+def lasting(domain: Domain) -> QuerySet[KeyPointSet]:
+    """All versions but one that a job under way has made, and would delete if it were cancelled."""
+    running = Analysis.objects.filter(finished=None, started__lte=F("key_point_set__created"))
+    return domain.key_point_sets.exclude(pk__in=running.values("key_point_set"))
 
 
 def offered(domain: Domain) -> KeyPointSet | None:

@@ -10,7 +10,7 @@ from mining.management import base
 from mining.management.importing import add_import_arguments, import_from_options
 from mining.models import Job
 from mining.neural.profiles import PROFILES
-from mining.services import analysis, exports, jobs, summaries
+from mining.services import analysis, exports, jobs, key_points, summaries
 
 
 class Command(base.Command):
@@ -50,6 +50,11 @@ class Command(base.Command):
         finished = domain.analyses.get(pk=result["analysis"])
         exports.write_all(finished, folder)
         self._print(summaries.summary_of(finished), folder)
+        if offered := key_points.offered(finished.domain):
+            self.stdout.write(
+                f"The approved key points were kept. Newly mined ones are version {offered.version}"
+                ": the editor shows which of them are new."
+            )
 
     def _print(self, summary: summaries.Summary, folder: Path) -> None:
         for heading, shares in (("Positive", summary.positive), ("Negative", summary.negative)):

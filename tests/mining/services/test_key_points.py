@@ -5,10 +5,20 @@ from django.core.files.storage import default_storage
 
 from mining.errors import InputError
 from mining.models import KeyPointSet
-from mining.services import analysis, domains, key_points
+from mining.services import analysis, domains, key_points, overrides
 from mining.services.jobs import Cancelled
 from mining.services.report import report_html
-from tests.matched import BREAKFAST, FRIENDLY, LOCATION, counts, new_point, publish, published, run
+from tests.matched import (
+    BREAKFAST,
+    FRIENDLY,
+    LOCATION,
+    counts,
+    new_point,
+    publish,
+    published,
+    run,
+    sentence_id,
+)
 
 
 def folders(domain):
@@ -73,11 +83,34 @@ def test_a_re_mine_is_offered_beside_an_approved_set_but_replaces_any_other(matc
     approved = publish(matched, [points[FRIENDLY], points[LOCATION]]).analysis.key_point_set
     assert run(matched, mine=True).analysis.key_point_set == approved
     assert any("breakfast" in it.text for it in key_points.points(key_points.offered(matched)))
-    assert "approved key points were kept" in matched.analysis.notes[-1]
+    assert matched.analysis.notes == []
     assert key_points.offered(publish(matched, [points[FRIENDLY]])) is None
 
 
 def test_deleting_a_domain_deletes_its_arrays(matched):
     folder = Path(default_storage.path(matched.analysis.opinions))
     domains.delete(matched)
-    assert not folder.exists()
+    assert not folder.parent.exists()
+
+
+def test_a_list_replaces_an_approved_set_openly_and_rollback_brings_all_back(
+    matched, analyst, analyst_client
+):
+    staff, place, *_ = published(matched).values()
+    overrides.mark(matched, sentence_id(matched, BREAKFAST), place.id, True, analyst)
+    publish(matched, [staff._replace(merged=((place.id, LOCATION),))])
+    approved, before = matched.analysis.key_point_set, counts(matched)
+    run(matched, key_points=[(FRIENDLY, "positive")])
+    page = analyst_client.get("/domains/inns/").text
+    assert "given in a list, not approved" in page
+    assert f"roll back to version {approved.version}" in page
+    assert counts(run(matched, key_point_set=approved.pk)) == before != {staff.id: 3}
+    assert matched.analysis.notes == []
+
+
+def test_superseded_analyses_keep_their_counts_but_not_their_matches(matched):
+    for _ in range(2):
+        run(matched)
+    found = matched.analyses.order_by("pk")
+    assert [it.matches.exists() for it in found] == [False, True, True]
+    assert all(it.saliences.exists() for it in found)
