@@ -80,7 +80,8 @@ def entries_of(version: KeyPointSet) -> Entries:
 
 def identify(domain: Domain, text: str, polarity: str, taken: Collection[int]) -> int:
     """The id that this wording had in an earlier version, or else a new one."""
-    known = Wording.objects.filter(key_point__domain=domain, text=text, polarity=polarity)
+    used = Wording.objects.filter(entries__key_point_set__in=key_points.lasting(domain))
+    known = used.filter(text=text, polarity=polarity)
     free = (pk for pk in known.order_by("-pk").values_list("key_point", flat=True))
     return next((pk for pk in free if pk not in taken), None) or domain.key_points.create().pk
 

@@ -57,7 +57,9 @@ def _replay(draft: Draft, user: Any, backwards: bool) -> None:
         entries, old, new = load(draft.entries), load(edit.before), load(edit.after)
         if backwards:
             old, new = new, old
+        changed = {pk for pk in old | new if old.get(pk) != new.get(pk)}
         intact = all(entries.get(pk) == old.get(pk) for pk in old | new)
+        intact = intact and not changed & _merged_into_since(edit)
         if intact:
             commands.check(swapped(entries, old, new))
             _log(draft, user, f"{past}: {edit.summary}", old, new, State.REPLAY)
@@ -70,6 +72,12 @@ def _replay(draft: Draft, user: Any, backwards: bool) -> None:
         raise ConflictError(
             f"Someone else has changed those key points since, so you cannot {verb} this: {edit}."
         )
+
+
+def _merged_into_since(edit: Edit) -> set[int]:
+    """A colleague's merge leaves the key point that stays as it was, and yet depends on it."""
+    later = edit.draft.edits.filter(revision__gt=edit.revision, state=State.DONE)
+    return {row["into"] for it in later.exclude(user=edit.user) for row in it.after}
 
 
 def _log(draft: Draft, user: Any, summary: str, old: Entries, new: Entries, state: str) -> None:

@@ -22,7 +22,7 @@ def waiting(domain: Domain) -> KeyPointSet | None:
     """What was mined after the approved set or the open draft, until it has been decided on."""
     offered = key_points.offered(domain)
     if offered is None and (draft := drafts.current(domain)):
-        since = domain.key_point_sets.filter(created__gt=draft.created).order_by("version")
+        since = key_points.lasting(domain).filter(created__gt=draft.created).order_by("version")
         offered = since.filter(source=KeyPointSet.Source.MINED).last()
     decided = domain.editor_events.filter(kind=EditorEvent.Kind.DECIDED, key_point_set=offered)
     if offered is None or decided.exclude(draft__status=Draft.Status.DISCARDED).exists():

@@ -18,7 +18,7 @@ from mining.services import key_points
 def history(domain: Domain) -> QuerySet[KeyPointSet]:
     """Newest first, each with its `size` and whether it was ever `shown` to readers."""
     shown = Analysis.objects.filter(key_point_set=OuterRef("pk"), finished__isnull=False)
-    sets = domain.key_point_sets.select_related("draft__source").order_by("-version")
+    sets = key_points.lasting(domain).select_related("draft__source").order_by("-version")
     return sets.annotate(size=Count("entries"), shown=Exists(shown))
 
 

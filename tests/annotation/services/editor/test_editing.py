@@ -125,3 +125,13 @@ def test_any_run_of_edits_is_undone_and_redone_state_by_state(draft, analyst, se
         for state in expected:
             replay(draft, analyst)
             assert draft.entries == state
+
+
+def test_an_undo_does_not_take_away_what_a_colleague_has_merged_into(draft, analyst, colleague):
+    edit(draft, analyst, "add", text="Bad rooms.", polarity="negative")
+    edit(draft, analyst, "merge", "Bad rooms.", DIRTY)
+    edit(draft, colleague, "merge", "Bad rooms.", NOISY)
+    editing.undo(draft, analyst)
+    with pytest.raises(ConflictError, match="cannot undo"):
+        editing.undo(draft, analyst)
+    assert texts(draft) == [FRIENDLY, VIEW, DIRTY, "Bad rooms."]

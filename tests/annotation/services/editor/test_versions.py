@@ -2,7 +2,8 @@ import pytest
 
 from annotation.services.editor import drafts, versions
 from mining.errors import ConflictError, InputError
-from mining.services import key_points
+from mining.services import analysis, key_points
+from mining.services.jobs import Cancelled
 from tests.analysed import DIRTY, FRIENDLY, NOISY, VIEW, key_point_id
 from tests.editing import approve, edit, id_of, texts
 
@@ -55,3 +56,18 @@ def test_rollback_is_to_a_version_that_was_shown_or_approved(hotels, analyst):
     mined = key_points.create_set(hotels, [(VIEW, "positive")], "mined")
     with pytest.raises(InputError, match="never approved or published"):
         versions.roll_back(mined, analyst)
+
+
+def test_no_draft_builds_on_a_set_that_a_cancelled_job_would_delete(matched):
+    seen = []
+
+    def progress(stage, *_):
+        if stage == "Saving the summaries":
+            seen.append([it.version for it in versions.history(matched)])
+            seen.append(drafts.identify(matched, "Good sauna.", "positive", ()))
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        analysis.run_job(matched, {"key_points": [("Good sauna.", "positive")]}, progress)
+    assert seen[0] == [1]
+    assert matched.key_points.filter(pk=seen[1]).exists()
