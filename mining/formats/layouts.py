@@ -16,6 +16,7 @@ Memory = Mapping[str, Mapping[str, Any]]
 """The layouts of earlier imports, by signature."""
 
 ROLES = ("business_column", "business_id_column", "stars_column", "date_column", "id_column")
+SCALE_GIVEN = "scale_given"
 
 
 def signature(profile: Profile) -> str:
@@ -26,9 +27,11 @@ def signature(profile: Profile) -> str:
 
 def to_remember(layout: Options, given: Options, earlier: Mapping[str, Any]) -> dict[str, Any]:
     """What holds for the next export too. A column that was merely not found may turn up."""
-    kept = {
+    kept: dict[str, Any] = {
         role: NO_COLUMN for role in ROLES if NO_COLUMN in (getattr(given, role), earlier.get(role))
     }
+    if given.scale or (earlier.get(SCALE_GIVEN) and earlier.get("scale") == layout.scale):
+        kept[SCALE_GIVEN] = True
     found = layout.as_json()
     chosen = ("text_columns",) if given.text_columns or "text_columns" in earlier else ()
     return kept | {
@@ -51,10 +54,10 @@ def settle(
         questions.append(Question("text_columns", ask, {column: column for column in choices}))
     if (column := layout.stars_column) and not given.scale:
         known = usual.scale if column == _find(profile, usual.stars_column) else 0
+        site = _site_scale(profile, layout)
+        sure = bool(site or earlier.get(SCALE_GIVEN))
         try:
-            scale = find_scale(
-                column, profile.values[column], usual=known or _site_scale(profile, layout)
-            )
+            scale = find_scale(column, profile.values[column], usual=known or site, sure=sure)
             layout = replace(layout, scale=scale)
         except Question as question:
             questions.append(question)

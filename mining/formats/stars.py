@@ -9,6 +9,7 @@ from mining.formats import names
 from mining.formats.cleaning import is_missing
 from mining.formats.options import Question
 
+MANY_RATINGS = 20
 SCALES = {
     "5": "1 to 5",
     "10": "up to 10",
@@ -71,8 +72,11 @@ def to_stars(cell: str, scale: int) -> float | None:
     return round(max(1.0, stars), 2)
 
 
-def find_scale(column: str, cells: Counter[str], *, usual: int = 0) -> int:
-    """The top of the scale. `usual` is that of earlier files like this one, or of its site."""
+def find_scale(column: str, cells: Counter[str], *, usual: int = 0, sure: bool = True) -> int:
+    """The top of the scale. `usual` is that of earlier files like this one, or of its site.
+
+    It is not `sure` if it was only recognised, since another site may use the same columns.
+    """
     values: Counter[float] = Counter()
     for cell, count in cells.items():
         if (rating := parse_rating(cell)) and not rating[1]:
@@ -82,10 +86,11 @@ def find_scale(column: str, cells: Counter[str], *, usual: int = 0) -> int:
     low, high = min(values), _highest(values)
     stated = re.search(r"(?:\b[01] ?(?:-|–|to) ?|out of |/ ?)(\d{1,3})\b", column.replace("_", " "))
     likely = 10 if names.words(column) & {"nps", "recommend"} and high > 5 else 0
-    for top in (int(stated[1]) if stated else 0, usual, likely):
+    doubted = not sure and high <= 5 < usual and values.total() >= MANY_RATINGS
+    for top in (int(stated[1]) if stated else 0, 0 if doubted else usual, likely):
         if top and high <= top and not (top == 50 and high < 10):
             return top
-    if top := _evident(column, values, low, high):
+    if not doubted and (top := _evident(column, values, low, high)):
         return top
     span = f"are all {low:g}" if low == high else f"run from {low:g} to {high:g}"
     raise Question(
@@ -99,11 +104,13 @@ def find_scale(column: str, cells: Counter[str], *, usual: int = 0) -> int:
 def _evident(column: str, values: Counter[float], low: float, high: float) -> int:
     starred = names.counts_stars(column)
     # A handful of low ratings is a bad week. Many, and never a 4, may be a scale of 3.
-    few_ratings = values.total() < 20 and names.stars_rank(column) > 3 and low >= 1
+    few_ratings = values.total() < MANY_RATINGS and names.stars_rank(column) > 3 and low >= 1
     if low < 0 and values[low] * 20 > values.total():
         return 0
     if high <= 5:
-        return 5 if high >= 4 or starred or few_ratings else 0
+        # A score of 3.8 is as likely to be a bad mark out of 10.
+        marks = "score" in names.words(column) and any(value % 0.5 for value in values)
+        return 5 if starred or few_ratings or (high >= 4 and not marks) else 0
     if high <= 10:
         return 10 if high > 7 and not (starred and low == 10) else 0
     if high <= 50:

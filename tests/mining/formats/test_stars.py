@@ -55,3 +55,9 @@ def test_an_ambiguous_scale_is_a_question(cells):
 def test_the_usual_scale_holds_only_while_the_ratings_fit_it():
     assert find_scale("rating", Counter(["2", "4"]), usual=10) == 10
     assert find_scale("rating", Counter(["2", "9"]), usual=5) == 10
+
+
+def test_low_scores_with_odd_decimals_are_a_question():
+    with pytest.raises(Question):
+        find_scale("score", Counter(["2.5", "3.8", "4.6"]))
+    assert find_scale("score", Counter(["2.5", "4.5"])) == 5
