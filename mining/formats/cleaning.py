@@ -15,8 +15,8 @@ _CONTROL = re.compile(
 )
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TRANSLATED = "(Translated by Google)"
-# The replacement character, and UTF-8 that was once read as Windows-1252.
-_DAMAGE = re.compile("\ufffd|ï¿½|â€|ðŸ|[ÃÂ][\x80-\xbf]|[\x80-\x9f]")
+# The replacement character, and UTF-8 or another script that was read as Windows-1252.
+_DAMAGE = re.compile("\ufffd|ï¿½|â€|ðŸ|[ÃÂ][\x80-\xbf]|[\x80-\x9f]|[\xc0-\xff\u201a\u0192]{5}")
 _PLACEHOLDER = re.compile(
     r"no (positive|negative|comments?|review( text)?|title)|\[?(deleted|removed)\]?"
     r"|there are no comments available for this review"
@@ -45,6 +45,17 @@ def clean_name(cell: str) -> str:
     return "" if is_missing(cell) else " ".join(clean_text(cell).split())
 
 
+def storable(text: str) -> str:
+    """Without control characters and halves of characters, some of which databases refuse."""
+    return _SURROGATE.sub("\ufffd", _CONTROL.sub("", text))
+
+
+def clean_id(cell: str) -> str:
+    """pandas writes 17 as 17.0 once its column has a gap."""
+    text = cell.strip()
+    return text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text
+
+
 def clean_text(text: str) -> str:
     # Most reviews need none of this, and a substring test costs far less than a search.
     if "&" in text:
@@ -55,8 +66,7 @@ def clean_text(text: str) -> str:
     if _TRANSLATED in text:
         text = text.partition(_TRANSLATED)[2].partition("(Original)")[0]
     if not text.replace("\n", "").isprintable() or "_x0" in text or "[[" in text:
-        text = _SURROGATE.sub("\ufffd", _CONTROL.sub("", text))
-        text = "\n".join(text.splitlines()).replace("\xa0", " ")
+        text = "\n".join(storable(text).splitlines()).replace("\xa0", " ")
     return (text if text.isascii() else unicodedata.normalize("NFC", text)).strip()
 
 

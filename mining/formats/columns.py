@@ -121,6 +121,13 @@ def find_business(profile: Profile) -> tuple[str, str]:
     return name, key or _best(profile, sure, names.branch_rank)
 
 
+def find_branch(profile: Profile, name: str) -> str:
+    """The column that could tell apart businesses that share a name."""
+    others = [c for c in profile.values if c != name and _holds_words(profile, c)]
+    branches = [c for c in others if _tells_branches(profile, c, named=True)]
+    return _best(profile, branches, names.branch_rank)
+
+
 def _best(
     profile: Profile,
     columns: Iterable[str],

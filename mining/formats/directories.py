@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from mining.errors import InputError
 from mining.formats import names
-from mining.formats.cleaning import clean_name
+from mining.formats.cleaning import clean_id, clean_name
 from mining.formats.headers import Row
 
 
@@ -33,7 +33,7 @@ class Directory:
                 filter(None, (clean_name(cells.get(c, "")) for c in ("address", "city")))
             )
             listed = cells.get("categories") or cells.get("category", "")
-            self.entries[row.get(key, "").strip()] = (name, place, listed)
+            self.entries[clean_id(row.get(key, ""))] = (name, place, listed)
             self.categories.update(_split(listed))
             self._names[name] += 1
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from mining.errors import InputError
+from mining.formats.cleaning import storable
 from mining.formats.exports import unguarded
 from mining.formats.tables import read_table
 from mining.kpa.polarity import OPINIONS
@@ -29,8 +30,8 @@ def checked(key_points: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
     """Tidied and without repeats, or an error that names the first fault."""
     found: dict[str, tuple[str, str]] = {}
     for written, side in key_points:
-        text = " ".join(written.split())
-        polarity = _POLARITIES.get(side.strip().lower())
+        text = " ".join(storable(written).split())
+        polarity = _POLARITIES.get(storable(side).strip().rstrip(".").lower())
         if not normalised(text):
             raise InputError(f"A row with the polarity “{side[:20]}” has no key point.")
         if len(text) > MAX_CHARACTERS:

@@ -12,7 +12,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from mining.formats import limits, names
-from mining.formats.cleaning import clean_name, clean_text, damage, is_missing, join_text
+from mining.formats.cleaning import clean_id, clean_name, clean_text, damage, is_missing, join_text
+from mining.formats.columns import find_branch
 from mining.formats.dates import When, parse_date
 from mining.formats.directories import Directory
 from mining.formats.headers import BROKEN, SURPLUS, TOTALS, Row
@@ -41,6 +42,7 @@ BAD_STARS = "without stars: the rating is unreadable or off the scale"
 BAD_DATE = "without a date: it is unreadable"
 RELATIVE_DATE = "without a date: it is relative, so give the export's date"
 NO_BUSINESS = "under the file's name: the row names no business"
+OTHER_BRANCH = "with a namesake at another “{}”: to part them, make that the business id"
 DAMAGED = "with damaged characters"
 
 _UNIT = re.compile(r"\s*([(\[].{0,20}[)\]]|[-:\s]*)\s*")
@@ -150,13 +152,16 @@ class _RowReader:
         self.wanted = self.directory.within(layout.categories) if layout.categories else None
         self.businesses: dict[tuple[str, str], tuple[str, str]] = {}
         self.keys: dict[str, str] = {}
+        by_name = layout.business_column and not layout.business_id_column
+        self.branch = find_branch(reading.profile, layout.business_column) if by_name else ""
+        self.places: dict[str, str] = {}
 
     def read(self, row: Row) -> ReadReview | str:
         """The row's review, or the reason to skip it."""
         layout = self.layout
         if BROKEN in row or TOTALS in row:
             return NOT_JSON if BROKEN in row else NOT_A_REVIEW
-        source_id = row.get(layout.business_id_column, "").strip()
+        source_id = clean_id(row.get(layout.business_id_column, ""))
         if self.wanted is not None and source_id not in self.wanted:
             return OTHER_CATEGORY
         rating, dated = row.get(layout.stars_column, ""), row.get(layout.date_column, "")
@@ -174,7 +179,7 @@ class _RowReader:
         when = parse_date(dated, layout.date_order, layout.export_date) if dated else When()
         if self.tally.rows == 1 and all(map(_UNIT.fullmatch, row.values())):
             return NOT_A_REVIEW
-        cell = row.get(layout.business_column, "")
+        cell = clean_id(row.get(layout.business_column, ""))
         business_key, business = self._business(source_id, cell)
         identity = self._identify(row, business_key, text, stars, when)
         if isinstance(identity, str):
@@ -183,6 +188,9 @@ class _RowReader:
             business_key, business, *identity, text, stars, when.day, when.precision, when.relative
         )
         self._remark(review, rating, dated, named=bool(source_id) or not is_missing(cell))
+        place = self.branch and names.squash(clean_name(row.get(self.branch, "")))
+        if place and self.places.setdefault(business_key, place) != place:
+            self.tally.count(self.tally.remarks, OTHER_BRANCH.format(self.branch))
         return review
 
     def _remark(self, review: ReadReview, rating: str, dated: str, *, named: bool) -> None:
@@ -221,7 +229,7 @@ class _RowReader:
     ) -> tuple[str, int] | str:
         """The review's key and digest, or the reason why it is a repeat."""
         source_id = row.get(self.layout.id_column, "").strip()
-        source_id = "" if is_missing(source_id) else clean_text(source_id).removesuffix(".0")
+        source_id = "" if is_missing(source_id) else clean_id(clean_text(source_id))
         if source_id and self.seen.add(_digest("id", business, source_id)):
             return REPEATED_ID
         # The hash of the words stands for them, so that a long text is hashed once.

@@ -42,3 +42,9 @@ def test_parts_join_on_their_own_lines_without_filler(title, bodies, sides, text
 def test_damaged_characters_are_told_from_accents():
     assert all(map(damage, ["caf\ufffd", "cafÃ©", "didnâ€™t"]))
     assert not any(map(damage, ["café", "SÃO PAULO", "château"]))
+
+
+@pytest.mark.parametrize(("text", "encoding"), [("とても良い", "cp932"), ("хороший", "cp1251")])
+def test_another_script_read_as_western_text_is_damage(text, encoding):
+    assert damage(text.encode(encoding).decode("cp1252"))
+    assert not damage("Créée à Pâques, ótimo coração")

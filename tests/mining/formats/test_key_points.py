@@ -20,7 +20,10 @@ def test_an_exported_list_reads_back_as_it_was(tmp_path):
 
 
 def test_a_list_saved_by_a_spreadsheet_reads_like_a_clean_one(tmp_path):
-    saved = "My list;\n;\nPolarity;Key Point\nPositive; Café is  good.\n;\nNEG;=Too dear\n+;café is good\n"
+    saved = (
+        "My list;\n;\nPolarity;Key Point\n"
+        "Positive; Café is  good.\n;\nNEG;=Too dear\n+;café is good\n"
+    )
     assert read(tmp_path, saved, "cp1252") == EXPECTED
 
 
@@ -39,3 +42,9 @@ def test_a_list_saved_by_a_spreadsheet_reads_like_a_clean_one(tmp_path):
 def test_a_faulty_list_is_refused_with_its_cause(tmp_path, rows, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, f"key_point,polarity\n{rows}\n")
+
+
+def test_control_characters_and_a_full_stop_after_the_polarity_are_dropped(tmp_path):
+    path = tmp_path / "key_points.csv"
+    path.write_text("key_point,polarity\n\x1b[32mThe staff were kind.\0,Positive.\n")
+    assert read_key_points(path) == [("The staff were kind.", "positive")]

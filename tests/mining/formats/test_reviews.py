@@ -85,3 +85,12 @@ def test_either_of_yelps_files_alone_says_that_it_needs_the_other():
         read((SAMPLES / "yelp_business.json").read_bytes())
     with pytest.raises(InputError, match="give the business file"):
         read((SAMPLES / "yelp_review.json").read_bytes(), categories=("Hotels",))
+
+
+def test_namesakes_at_two_addresses_are_pointed_out_and_can_be_parted():
+    places = [("Regina", "1 Quay Road"), ("Regina", "2 Mill Lane"), ("Ritz", "3 High Street")]
+    content = table(("hotel", "hotel_address", "text"), *[(*p, "Hot soup") for p in places])
+    merged = reading(content)
+    assert len({review.business_key for review in merged.reviews()}) == 2
+    assert merged.tally.remarks == {reviews.OTHER_BRANCH.format("hotel_address"): 1}
+    assert len({row[0] for row in read(content, business_id_column="hotel_address")}) == 3
