@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from mining.errors import InputError
 from mining.formats import limits
+from mining.formats.names import is_question
 
 Row = dict[str, str]
 Known = Callable[[str], bool]
@@ -48,7 +49,7 @@ def find_header(head: Sequence[Sequence[str]], known: Known) -> Header:
     leads = best <= first_full or (len(filled[best]) == 1 and not any(map(_is_value, above)))
     if scores[best] > 1 or (scores[best] and leads):
         return Header(_named(head[best]), best + 1, scores[best])
-    if any(map(_is_value, filled[first_full])):
+    if any(map(_is_value, filled[first_full])) or _is_remark(filled[first_full]):
         return Header(_named([""] * max(map(len, head))), first_full, 0)
     return Header(_named(head[first_full]), first_full + 1, 0)
 
@@ -74,6 +75,11 @@ def name_cells(header: Header, grid: Iterable[list[str]], separator: str) -> Ite
 def _is_value(cell: str) -> bool:
     """A number, a date or a sentence."""
     return bool(_FIGURE.fullmatch(cell)) or (" " in cell and cell.endswith((".", "!")))
+
+
+def _is_remark(cells: list[str]) -> bool:
+    """A plain list of reviews starts with one, with or without its full stop."""
+    return len(cells) == 1 and len(cells[0].split()) > 4 and not is_question(cells[0])
 
 
 def _holds_values(cells: list[str], known: Known) -> bool:

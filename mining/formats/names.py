@@ -25,7 +25,7 @@ _PERSON = _WRITER | _set(
 )
 _ASIDE = _set(
     "reply replies response responses answer answers owner management manager developer replied"
-    " responded photo photos image images url link avatar antwort reponse"
+    " responded photo photos image images url link avatar antwort reponse error errors"
 )
 _BODY = _set(
     "text body content comment comments feedback verbatim remarks opinion testimonial kommentar"
@@ -131,7 +131,7 @@ def is_person_name(name: str) -> bool:
 
 
 def is_aside(name: str) -> bool:
-    """The business's reply, a picture or a link."""
+    """The business's reply, a picture, a link or a server's error."""
     return bool(words(name) & _ASIDE) and not is_question(name)
 
 

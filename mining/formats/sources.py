@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import stat
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -43,9 +44,17 @@ class Source:
     @classmethod
     def at(cls, path: str | Path) -> "Source":
         file = Path(path)
-        if not file.is_file():
-            raise InputError(f"There is no file at {file}.")
-        return cls(file.name, file.stat().st_size, lambda: file.open("rb"))
+        try:
+            status = file.stat()
+        except FileNotFoundError:
+            raise InputError(f"There is no file at {file}.") from None
+        except OSError as error:
+            raise InputError(f"{file} cannot be read: {error.strerror}.") from error
+        if stat.S_ISDIR(status.st_mode):
+            raise InputError(f"{file} is a folder. Name the files in it, as in {file / '*.csv'}.")
+        if not stat.S_ISREG(status.st_mode):
+            raise InputError(f"{file} is a pipe or a device. Save it as a file first.")
+        return cls(file.name, status.st_size, lambda: file.open("rb"))
 
     @property
     def stem(self) -> str:

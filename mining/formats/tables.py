@@ -13,6 +13,7 @@ from mining.formats.headers import BROKEN, SURPLUS, Known, Row
 from mining.formats.names import squash
 from mining.formats.sources import Source
 
+_MARKUP = re.compile(r"\s*<(!doctype|html|head|meta|table|\?xml)\b", re.IGNORECASE)
 _JSON = re.compile(r'\s*((//|```)[^\n]*\n\s*)?(\{\s*["}]|\[\s*[\[{"\]])')
 
 
@@ -51,6 +52,8 @@ class Table:
             raise InputError(
                 f"{name} is not CSV, TSV, XLSX or JSON. If it is UTF-16 text, name the encoding."
             )
+        if _MARKUP.match(start):
+            raise InputError(f"{name} is a web page or XML. Export it as CSV, XLSX or JSON.")
         lines = self._lines(chain(filter(None, head), self._rest(text)))
         if not _JSON.match(start):
             self.header, rows = read_delimited(lines, self.known)

@@ -199,3 +199,28 @@ def test_one_known_column_may_hold_commas_quoted_or_not(tmp_path):
 def test_a_table_that_does_not_fit_its_known_columns_is_refused(tmp_path, content, cause):
     with pytest.raises(InputError, match=cause):
         known(tmp_path, content, "sentence", "key_point")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "<!DOCTYPE html>\n<html><body>\nPlease sign in to go on.\n</body></html>",
+        '<?xml version="1.0"?>\n<reviews>\n<review>The soup was cold.</review></reviews>',
+        {"error": {"code": 403, "message": "The caller does not have permission"}},
+    ],
+)
+def test_a_download_that_went_wrong_is_not_read_as_reviews(content):
+    with pytest.raises(InputError):
+        read(content)
+
+
+def test_a_plain_list_keeps_its_first_review_but_not_a_surveys_question():
+    lines = ["The pool was closed all week", "Lovely breakfast with fresh bread"]
+    assert texts("\n".join(lines)) == lines
+    assert texts("\n".join(["Please tell us about your stay", *lines])) == lines
+
+
+def test_what_is_not_a_file_is_named_for_what_it_is(tmp_path):
+    for path, cause in ((tmp_path, "is a folder"), (tmp_path / ("x" * 300), "cannot be read")):
+        with pytest.raises(InputError, match=cause):
+            read_table(path, ("text",))
