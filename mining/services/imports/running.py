@@ -92,6 +92,7 @@ def _store(record: Import, readings: Sequence[Reading], progress: Progress) -> d
         earlier = domain.import_mapping.get(key, {})
         record.mapping[key] = layouts.to_remember(reading.layout, reading.given, earlier)
     require_reviews(readings)
+    writer.link_revisions()
     record.reports = [describe(reading) for reading in readings]
     progress("Finishing")
     with transaction.atomic():

@@ -5,9 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from django.db import transaction
+
 from mining.formats.reviews import ID_PREFIX, LONG_TEXT, NAME_CHARACTERS, ReadReview
 from mining.models import Business, Holding, Import, Review
 from mining.services.bulk import STATEMENT_VALUES, batched, insert_rows
+from mining.services.imports import revisions
 
 BATCH_REVIEWS = 4000
 _WRITTEN = (
@@ -49,6 +52,9 @@ class Writer:
         self.origins = {*done, record.pk, None}
         self.superseded: set[int] = set()
         self.named: dict[int, str] = {}
+        self.stored_before = set(self.businesses)
+        self.grown: set[int] = set()
+        """The stored businesses that gained reviews without an id."""
 
     def write(self, reviews: Iterable[ReadReview]) -> None:
         """Write one file's reviews, among which no key and no digest repeats."""
@@ -62,6 +68,8 @@ class Writer:
                 if not versions:
                     self.record.added += 1
                     rows.append(self._row(review))
+                    if review.business_key in self.stored_before and not _has_id(review):
+                        self.grown.add(self.businesses[review.business_key])
                 elif same := _same(review, versions):
                     self.record.unchanged += 1
                     held.append((self.record.pk, same.id))
@@ -71,6 +79,22 @@ class Writer:
                     rows.append(self._row(_edited(review, versions[0])))
             insert_rows(Review, _WRITTEN, rows)
             insert_rows(Holding, ("record", "review"), held)
+
+    def link_revisions(self) -> None:
+        """Call it after the last file, when it is known which stored reviews no file brought."""
+        for batch in batched(revisions.find(self.record, self.grown), BATCH_REVIEWS):
+            with transaction.atomic():
+                for old, new in batch:
+                    dated = new if new.date else old
+                    Review.objects.filter(pk=new.id).update(
+                        key=old.key,
+                        stars=new.stars or old.stars,
+                        date=dated.date,
+                        date_precision=dated.date_precision,
+                    )
+            self.superseded.update(old.id for old, _ in batch)
+            self.record.added -= len(batch)
+            self.record.updated += len(batch)
 
     def publish(self) -> None:
         """Call it in the transaction that marks the import as done."""
@@ -135,9 +159,12 @@ class Writer:
         return versions
 
 
+def _has_id(review: ReadReview | Version) -> bool:
+    return review.key.startswith(ID_PREFIX)
+
+
 def _other_id(review: ReadReview, version: Version) -> bool:
-    both = review.key.startswith(ID_PREFIX) and version.key.startswith(ID_PREFIX)
-    return both and review.key != version.key
+    return _has_id(review) and _has_id(version) and review.key != version.key
 
 
 def _same(review: ReadReview, versions: Iterable[Version]) -> Version | None:

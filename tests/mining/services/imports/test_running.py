@@ -176,3 +176,39 @@ def test_the_same_file_gives_the_same_keys_in_the_same_order(db):
     keys = list(Review.objects.order_by("pk").values_list("key", flat=True))
     assert keys[:3] == keys[3:]
     assert len(set(keys)) == 3
+
+
+def test_prefixed_ids_that_start_again_in_each_export_overwrite_nothing(domain):
+    for said in (("Cold", "Hot", "Salty"), ("Noisy", "Quiet", "Dear")):
+        bring(domain, table(WITH_IDS, *[(f"REV-{n}", "Inn", 4, it) for n, it in enumerate(said)]))
+    assert len(live(domain)) == 6
+
+
+def test_a_sites_long_numeric_id_carries_a_whole_rewrite(domain):
+    bring(domain, table(WITH_IDS, (88123001, "Inn", 2, "Cold")))
+    assert counts(bring(domain, table(WITH_IDS, (88123001, "Inn", 5, "Fixed")))) == (0, 1, 0)
+
+
+def test_a_business_id_is_the_same_when_written_as_a_decimal(domain):
+    for store in ("17", "17.0"):
+        bring(domain, table(("store_id", "text"), (store, "Cold")))
+    assert live(domain, "business__name") == ["17"]
+
+
+def test_a_later_export_that_gained_business_ids_continues_the_named_businesses(domain):
+    said = [f"The soup was cold on visit {n}." for n in range(3)]
+    bring(domain, table(("hotel", "text"), *[("Inn", text) for text in said[:2]]))
+    later = table(("hotel", "place_id", "text"), *[("Inn", "ChI1", text) for text in said])
+    assert counts(bring(domain, later)) == (1, 0, 2)
+    assert counts(bring(domain, later)) == (0, 0, 3)
+
+
+def test_a_remembered_scale_that_many_ratings_belie_is_asked_about_once(domain):
+    header = ("hotel", "rating", "text")
+    bring(domain, table(header, ("Inn", 9, "Hot")))
+    low = table(header, *[("Lodge", n % 5 + 1, f"Visit {n}") for n in range(30)])
+    with pytest.raises(Question, match="--scale"):
+        bring(domain, low)
+    bring(domain, low, scale=10)
+    for _ in range(2):
+        assert counts(bring(domain, low)) == (0, 0, 30)
