@@ -27,6 +27,7 @@ def report_html(analysis: Analysis) -> Iterator[str]:
         else []
     )
     context = _context(whole, None) | {"listed": len(ids), "only": None if ids else largest.first()}
+    context["limit"] = KEY_POINTS_PER_BUSINESS
     head, tail = render_to_string("report/page.html", context).split(_GAP)
     yield head
     for business_id in ids:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from django.db.models import Count, F, FloatField, Max, QuerySet, Sum, Window
+from django.db.models import Count, F, FloatField, Max, Min, QuerySet, Sum, Window
 from django.db.models.functions import Cast, Lower, NullIf, RowNumber
 from django.http import Http404
 from django.shortcuts import get_object_or_404
@@ -27,6 +27,7 @@ from mining.models import (
     Sentence,
     Wording,
 )
+from mining.services.search import pattern
 
 _BUSINESS_ORDERS: dict[str, Any] = {
     "name": Lower("business__name"),
@@ -130,7 +131,7 @@ def businesses(
     """The analysed businesses whose names hold every word of `search`, in one of BUSINESS_SORTS."""
     rows = BusinessSummary.objects.filter(analysis=current_analysis(domain))
     for word in search.split():
-        rows = rows.filter(business__name__icontains=word)
+        rows = rows.filter(business__name__regex=pattern(word))
     column = _BUSINESS_ORDERS[sort.removeprefix("-")]
     order = column.desc if sort.startswith("-") else column.asc
     return rows.select_related("business").order_by(
@@ -181,10 +182,13 @@ def matched_reviews(summary: Summary, wording: Wording) -> Quotes:
 
 
 def best_sentences(summary: Summary, each: int) -> list[tuple[int, str]]:
-    """(wording id, text) of the best few matches of every key point."""
+    """(wording id, text) of the best few matches of every key point, no two of them the same."""
     place = Window(RowNumber(), partition_by="wording", order_by=("-score", "pk"))
     matches = Match.objects.filter(**summary.scope, wording__isnull=False)
-    best = matches.annotate(place=place).filter(place__lte=each).values("pk")
+    # Many people write "Great location." in just those words, and it always scores best.
+    firsts = matches.values("wording", "sentence__digest").annotate(first=Min("pk")).values("first")
+    different = Match.objects.filter(pk__in=firsts)
+    best = different.annotate(place=place).filter(place__lte=each).values("pk")
     rows = Match.objects.filter(pk__in=best).order_by("-score", "pk")
     return list(rows.values_list("wording", Sentence.text_in_sql("sentence")))
 
