@@ -13,3 +13,5 @@ urlpatterns = [
     path("", include("annotation.views.urls")),
     path("", include("mining.views.urls")),
 ]
+
+handler404 = api.not_found

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, resolve_url
 from django.utils.deprecation import MiddlewareMixin
 from django_htmx.http import HttpResponseClientRedirect
@@ -31,6 +31,9 @@ class AccessMiddleware(MiddlewareMixin):
     """Enforces the rules of `mining.access`, and refuses a route that states none."""
 
     def process_view(self, request: HttpRequest, view: View, *_: object) -> HttpResponse | None:
+        if "\0" in request.path_info:
+            # It names nothing, and PostgreSQL refuses even to look it up.
+            raise Http404
         rule = rule_of(view, request.resolver_match.app_names if request.resolver_match else [])
         if rule is None:
             raise PermissionDenied("This route states no access rule.")

@@ -1,7 +1,9 @@
 """The classes that every API endpoint shares."""
 
-from rest_framework import authentication, pagination
-from rest_framework.exceptions import AuthenticationFailed
+from typing import Any
+
+from rest_framework import authentication, pagination, parsers
+from rest_framework.exceptions import AuthenticationFailed, ParseError
 
 from kpa_server.accounts import services
 from kpa_server.accounts.models import ApiToken, User
@@ -15,6 +17,14 @@ class TokenAuthentication(authentication.TokenAuthentication):
         if token is None:
             raise AuthenticationFailed("This token is unknown or has been revoked.")
         return token.user, token
+
+
+class JSONParser(parsers.JSONParser):
+    def parse(self, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super().parse(*args, **kwargs)
+        except RecursionError:
+            raise ParseError("The JSON is nested too deeply.") from None
 
 
 class Pagination(pagination.PageNumberPagination):

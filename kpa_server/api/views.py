@@ -1,7 +1,8 @@
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.views.defaults import page_not_found
 from drf_spectacular.views import SpectacularAPIView
 from rest_framework.exceptions import ParseError
 from rest_framework.response import Response
@@ -18,6 +19,13 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     if isinstance(error, InputError):
         error = ParseError(str(error))
     return exception_handler(error, context)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """A script that mistypes an address can still parse the answer."""
+    if request.path_info.startswith("/api/"):
+        return JsonResponse({"detail": "There is no such endpoint. See /api/v1/docs/."}, status=404)
+    return page_not_found(request, exception)
 
 
 class Schema(SpectacularAPIView):

@@ -2,11 +2,20 @@ from functools import cached_property
 from typing import Any
 
 from rest_framework.generics import GenericAPIView
-from rest_framework.serializers import Serializer
+from rest_framework.serializers import Serializer, ValidationError
 
 from mining.access import Role
 from mining.models import Domain
 from mining.services import overview
+
+
+class StrictSerializer(Serializer[Any]):
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        # To ignore a misspelt option would start long work that nobody asked for.
+        if unknown := sorted(self.initial_data.keys() - self.fields.keys()):
+            message = f"There is no such field. Choose from: {', '.join(self.fields)}."
+            raise ValidationError({ascii(name)[1:-1]: message for name in unknown})
+        return attrs
 
 
 class AnalystView(GenericAPIView[Any]):

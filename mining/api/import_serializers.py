@@ -2,6 +2,7 @@ from typing import Any
 
 from rest_framework import serializers as s
 
+from mining.api.base import StrictSerializer
 from mining.formats.dates import ORDERS
 from mining.formats.options import NO_COLUMN
 from mining.models import Import
@@ -12,7 +13,7 @@ def _column(holds: str) -> s.CharField:
     return s.CharField(required=False, allow_blank=True, help_text=help_text)
 
 
-class ReadingSerializer(s.Serializer[Any]):
+class ReadingSerializer(StrictSerializer):
     """How a file is read. What is left out or empty is recognised."""
 
     text_columns = s.ListField(child=s.CharField(), required=False, help_text="They are joined.")
@@ -37,7 +38,7 @@ class ReadingSerializer(s.Serializer[Any]):
     )
 
 
-class ConfirmSerializer(s.Serializer[Any]):
+class ConfirmSerializer(StrictSerializer):
     # Null, because a form that leaves a box out would otherwise mean false.
     analyse = s.BooleanField(
         required=False, allow_null=True, help_text="Unless false, an analysis follows the import."

@@ -1,12 +1,9 @@
-from typing import Any
-
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework.generics import ListAPIView, RetrieveAPIView
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.serializers import Serializer
 
 from mining.api.base import DomainView
 from mining.api.import_serializers import (
@@ -28,11 +25,6 @@ class ImportView(DomainView):
 
     def get_queryset(self) -> QuerySet[Import]:
         return drafts.history(self.domain)
-
-    def sent(self, shape: type[Serializer[Any]]) -> dict[str, Any]:
-        serializer = shape(data=self.request.data)
-        serializer.is_valid(raise_exception=True)
-        return dict(serializer.validated_data)
 
 
 @extend_schema_view(get=extend_schema(summary="List the imports, newest first"))

@@ -4,6 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
+from mining.api.base import StrictSerializer
 from mining.formats.key_points import MAX_CHARACTERS, MAX_KEY_POINTS
 from mining.kpa.presets import PRESETS
 from mining.models import Analysis, BusinessSummary, Job, KeyPointSet, Match, Review
@@ -78,7 +79,7 @@ class GivenKeyPointSerializer(serializers.Serializer[Any]):
     polarity = serializers.ChoiceField(POLARITY_CHOICES)
 
 
-class NewAnalysisSerializer(serializers.Serializer[Any]):
+class NewAnalysisSerializer(StrictSerializer):
     mine = serializers.BooleanField(
         default=True, help_text="False matches the reviews to the current key points again."
     )

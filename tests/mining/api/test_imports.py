@@ -52,3 +52,11 @@ def test_a_draft_can_be_discarded_but_only_through_its_own_domain(api):
     assert api.delete(url.replace("inns", "bars")).status_code == 404
     assert api.delete(url).status_code == 204
     assert not Import.objects.exists()
+
+
+def test_a_misspelt_option_is_refused_and_not_ignored(api):
+    response = api.post(URL, {"files": upload(UNCLEAR), "category": "Hotels"})
+    assert "categories" in response.json()["category"][0]
+    response = api.post("/api/v1/domains/inns/analyses/", {"keypoints": []}, format="json")
+    assert "key_points" in response.json()["keypoints"][0]
+    assert not Import.objects.exists()
