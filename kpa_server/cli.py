@@ -17,6 +17,8 @@ ONLY_ASKING = {"-h", "--help", "--version"}
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "kpa_server.settings"
+    # Results are UTF-8 in any locale, as the files that commands write are.
+    sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     arguments = sys.argv[1:] or ["help"]
     try:
         django.setup()

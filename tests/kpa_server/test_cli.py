@@ -33,6 +33,11 @@ def test_an_unusable_folder_gets_one_clear_message(tmp_path):
     assert "Traceback" not in run.stderr
 
 
+def test_results_are_utf8_whatever_the_terminals_encoding(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    assert kpa(tmp_path, "shell", "-v0", "-c", "print(chr(233))").stdout == "é\n"
+
+
 @pytest.mark.django_db
 def test_the_migrations_match_the_models(capsys):
     call_command("makemigrations", "--check", "--dry-run")
