@@ -8,11 +8,11 @@ from django.shortcuts import redirect, render
 
 from annotation.models import Draft, EditorEvent, Verdict
 from annotation.services.editor import commands, diffs, editing, effects, review
-from annotation.services.editor.entries import load
+from annotation.services.editor.entries import kept, load
 from annotation.views.editor.base import of_draft
 from mining.errors import InputError
-from mining.kpa.wording import normalised
 from mining.kpa.polarity import OPINIONS
+from mining.kpa.wording import normalised
 from mining.models.key_points import POLARITY_CHOICES
 
 LOGGED_EDITS = 30
@@ -80,10 +80,11 @@ def _board(draft: Draft, user: Any) -> dict[str, Any]:
     entries, comments = load(draft.entries), review.comments(draft)
     changes = {line.id: line for line in diffs.of(draft) if line.kind != "unchanged"}
     sides: dict[str, list[dict[str, Any]]] = {polarity.word: [] for polarity in OPINIONS}
+    merged = {point.id: [text for _, text in point.merged] for point in kept(entries)}
     for pk, it in entries.items():
         into = entries.get(it.into or 0)
         row = {"entry": it, "into": into, "change": changes.get(pk), "comments": comments.get(pk)}
-        sides[it.polarity].append(row)
+        sides[it.polarity].append(row | {"merged": merged.get(pk)})
     return {
         "domain": draft.domain,
         "draft": draft,

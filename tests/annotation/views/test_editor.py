@@ -4,7 +4,7 @@ from django.test.utils import CaptureQueriesContext
 
 from annotation.services.editor import drafts, review
 from mining.services import key_points
-from tests.analysed import VIEW, unanalysed_domain
+from tests.analysed import DIRTY, NOISY, VIEW, unanalysed_domain
 from tests.editing import edit, id_of, started, texts
 from tests.matched import BREAKFAST, FRIENDLY
 
@@ -54,6 +54,12 @@ def test_the_pages_escape_text_and_take_a_fixed_number_of_queries(analyst_client
     assert queries(1) == queries(2) == queries(3)
 
 
+def test_a_merged_key_point_shows_the_wordings_that_it_stands_for(analyst_client, hotels, analyst):
+    draft = started(hotels, analyst)
+    edit(draft, analyst, "merge", NOISY, DIRTY)
+    assert f"With “<bdi>{DIRTY}</bdi>”" in analyst_client.get(f"{HOTELS}drafts/{draft.pk}/").text
+
+
 def test_a_refused_step_says_why_and_keeps_the_note(analyst_client, hotels, analyst, colleague):
     draft = started(hotels, analyst)
     edit(draft, colleague, "polarity", VIEW)
@@ -65,7 +71,9 @@ def test_a_refused_step_says_why_and_keeps_the_note(analyst_client, hotels, anal
 
 def test_the_only_analyst_is_offered_self_approval(analyst_client, hotels, analyst):
     review.submit(started(hotels, analyst), analyst, 0)
-    assert "only analyst" in analyst_client.get(f"{HOTELS}editor/", follow=True).text
+    page = analyst_client.get(f"{HOTELS}editor/", follow=True).text
+    assert "only analyst" in page
+    assert "<textarea" not in page
     page = analyst_client.post(f"{HOTELS}review-policy/", {"allow": "draft"}, follow=True).text
     assert 'value="approve"' in page
 
