@@ -56,7 +56,7 @@ def _map(pool: Pool, candidates: Candidates, among: Indices, matcher: Matcher) -
 
 
 def _matched(mapping: Indices) -> Indices:
-    return mapping[mapping != NO_MATCH]
+    return np.extract(mapping != NO_MATCH, mapping)
 
 
 def _distinct(ranked: Indices, sentences: Encoded, matcher: Matcher, preset: Preset) -> Indices:
