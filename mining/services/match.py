@@ -87,7 +87,7 @@ def _facts(batch: SentenceBatch, rows: Indices, encoded: Encoded, models: Models
 
 def _hits(products: Scores, first_row: int, matcher: Matcher) -> opinions.Facts:
     rows, columns = np.nonzero(matcher.calibrated(products) >= matcher.threshold)
-    hits = [first_row + rows, columns, products[rows, columns]]
+    hits = first_row + rows, columns, products[rows, columns]
     return np.rec.fromarrays(hits, dtype=opinions.HITS)
 
 

@@ -5,7 +5,7 @@ import logging
 from django.core.cache import caches
 
 from annotation.services.evidence import corpus, likeness, proposing, trial
-from annotation.services.evidence.asking import Question, Unavailable
+from annotation.services.evidence.asking import KEPT_SECONDS, Question, Unavailable
 from annotation.services.evidence.trial import Trial
 from mining.errors import InputError
 from mining.services import overview, summaries
@@ -25,7 +25,7 @@ def answer(key: str) -> None:
     except Exception:
         logger.exception("Could not answer a question about %s", question.kind)
         result = Unavailable("The preview failed. The server's log has the details.")
-    caches["answers"].set(key, result)
+    caches["answers"].set(key, result, KEPT_SECONDS)
 
 
 def _work(question: Question) -> object:

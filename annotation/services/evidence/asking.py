@@ -9,7 +9,6 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from hashlib import sha256
-from pathlib import Path
 from typing import NamedTuple
 
 from celery import current_app
@@ -30,6 +29,7 @@ POLL_SECONDS = 0.01
 # How long to wait for a worker that may be starting, and for one that is known to run.
 START_SECONDS = 5.0
 ANSWER_SECONDS = 60.0
+KEPT_SECONDS = 300
 
 _NO_WORKER = (
     "Previews need the interactive worker, which is not running or still starting. Start kpa "
@@ -91,8 +91,8 @@ def prepare(domain: Domain) -> None:
 
 def discard_expired() -> None:
     """Answers quote reviews, and the file cache deletes an expired one only if it is read again."""
-    oldest = time.time() - caches["answers"].default_timeout
-    for file in Path(settings.CACHES["answers"]["LOCATION"]).glob("*"):
+    oldest = time.time() - KEPT_SECONDS
+    for file in (settings.DATA_DIR / "answers").glob("*"):
         with suppress(FileNotFoundError):
             if file.stat().st_mtime < oldest:
                 file.unlink()

@@ -11,6 +11,7 @@ from django.core.management import CommandError, call_command
 import mining
 from mining.models import Analysis, Domain, KeyPoint, KeyPointSet, Match, VectorShard
 from mining.services import analysis
+from tests.matched import publish, published
 
 pytestmark = pytest.mark.django_db
 
@@ -175,3 +176,10 @@ def test_an_unusable_output_folder_is_refused_before_anything_is_imported(analyz
     with pytest.raises(CommandError, match="Cannot write"):
         analyze(ONE_HOTEL)
     assert not Domain.objects.exists()
+
+
+def test_mining_beside_an_approved_set_says_where_the_new_key_points_are(analyze):
+    assert "were kept" not in analyze(ONE_HOTEL)["printed"]
+    domain = Domain.objects.get()
+    publish(domain, list(published(domain).values())[:1])
+    assert "were kept. Newly mined ones are version 3" in analyze(ONE_HOTEL)["printed"]
