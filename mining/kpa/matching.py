@@ -12,7 +12,7 @@ Indices = NDArray[np.int64]
 NO_MATCH = -1
 # Mining merges two key points whose similarity reaches the threshold. From this share of it, the
 # editor asks an analyst.
-DUPLICATE_SHARE = 0.8
+DUPLICATE_SHARE = 0.7
 
 
 @dataclass(frozen=True)
