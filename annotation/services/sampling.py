@@ -142,15 +142,17 @@ class _Drawing:
     def _matches(self, ids: list[int], encoded: Encoded, chosen: KeyPointSet) -> Iterator[Item]:
         """In the order drawn, whether or not the score would count as a match in a summary."""
         polarities, wordings = self.models.polarity(encoded), key_points.wordings(chosen)
+        phrasings = key_points.phrasings(key_points.points(chosen))
         best: dict[int, tuple[Wording, float]] = {}
         for polarity in OPINIONS:
             rows = np.flatnonzero(polarities == polarity)
-            side = [wording for wording in wordings if wording.polarity == polarity.word]
+            side = [it for it in phrasings if it.polarity == polarity.word]
             if len(rows) and side:
-                points = self.models.encode([wording.text for wording in side])
+                points = self.models.encode([it.text for it in side])
                 places, scores = self.models.matcher.best(encoded.take(rows), points)
                 best |= {
-                    int(row): (side[p], s) for row, p, s in zip(rows, places, scores, strict=True)
+                    int(row): (wordings[side[p].place], s)
+                    for row, p, s in zip(rows, places, scores, strict=True)
                 }
         for row, (wording, score) in sorted(best.items()):
             if score > (self.sample.min_score or 0):

@@ -66,3 +66,12 @@ def test_a_pair_is_judged_once_and_remembers_each_set_that_drew_it(domains):
     }
     assert shared == {STAFF[0]}
     assert "too small for the paper's split" in campaign.samples.get().notes[0]
+
+
+def test_a_merged_key_point_is_drawn_with_the_sentences_of_both_wordings(domains):
+    kept, merged = (domains[0].key_points.create().pk for _ in range(2))
+    point = key_points.Point(kept, "Great golf course.", "positive", ((merged, STAFF[0]),))
+    source = Source(key_point_sets=[key_points.freeze(domains[0], [point])], size=5, min_score=0.8)
+    campaign = campaigns.create(None, "match", name="M", source=source)
+    draw()
+    assert {item.key_point for item in own_items(campaign)} == {point.text}
