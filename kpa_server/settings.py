@@ -1,5 +1,6 @@
 """Settings. Those that come from the environment are listed in docs/running.md."""
 
+import os
 from datetime import timedelta
 from pathlib import Path
 
@@ -13,6 +14,9 @@ from kpa_server import data_dir
 django_stubs_ext.monkeypatch()
 
 env = environ.Env()
+
+# Or the hub's client calls home at every start, even when the models are cached.
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 
 # A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
 PACKAGE = Path(__file__).resolve().parent
