@@ -8,7 +8,7 @@ import psutil
 import pytest
 from django.db import connection
 from django.utils import timezone
-from django.utils.module_loading import import_string
+from django.utils.module_loading import autodiscover_modules, import_string
 
 from kpa_server import supervisor
 from kpa_server.celery import app
