@@ -45,6 +45,7 @@ def once(job, **state):
 
 
 def test_every_kind_of_job_has_a_handler_and_a_queue(settings):
+    autodiscover_modules("tasks")
     for kind in Job.Kind:
         assert callable(import_string(HANDLERS[kind]))
         assert jobs.QUEUES[kind] in settings.CELERY_TASK_QUEUES
