@@ -4,6 +4,7 @@ And for the editor: answer its questions.
 """
 
 import logging
+import os
 import threading
 import time
 from typing import Any
@@ -36,6 +37,8 @@ def start_reviewing(sender: Any, **_: object) -> None:
 
 
 def _keep_reviewing() -> None:
+    # Annotators come first where cores are few. On Linux this slows no other thread.
+    os.nice(10)
     resting: dict[int, float] = {}
     while True:
         time.sleep(POLL_SECONDS)
