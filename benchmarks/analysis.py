@@ -5,18 +5,14 @@ python -m benchmarks.analysis FILE... [--sentences N] [--bertopic PYTHON] [--kee
 
 import csv
 import json
-import os
 import subprocess
-import sys
-import time
 from argparse import ArgumentParser
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from benchmarks.commands import measured
 from mining.kpa import sentences, splits
 from mining.neural.training.corpus import read_rows
-
-MANAGE = Path(__file__).parents[1] / "manage.py"
 
 # Its imports and model loading are left out; ours are not. The second fit has Numba compiled.
 BERTOPIC = """
@@ -33,25 +29,8 @@ for run in ("first fit", "second fit"):
 
 def analyze(file: Path, data: Path, label: str) -> None:
     name = file.name.partition(".")[0]
-    command = [
-        sys.executable,
-        MANAGE,
-        "analyze",
-        file,
-        "--domain",
-        name,
-        "--out",
-        data / name,
-        "-v0",
-    ]
-    start = time.perf_counter()
-    environment = os.environ | {"KPA_DATA_DIR": str(data)}
-    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
-        printed = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit("analyze failed")
-    print(f"  {label}: {time.perf_counter() - start:.1f} s, {usage.ru_maxrss / 1024:,.0f} MB")
+    cost, printed = measured(data, "analyze", file, "--domain", name, "--out", data / name)
+    print(f"  {label}: {cost}")
     print(f"    {printed.splitlines()[-2]}", flush=True)
 
 

@@ -4,32 +4,21 @@ python -m benchmarks.importing [FILE...] [--yelp REVIEWS]...
 """
 
 import json
-import os
 import random
-import subprocess
-import sys
-import time
 from argparse import ArgumentParser
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-MANAGE = Path(__file__).parents[1] / "manage.py"
+from benchmarks.commands import measured
+
 WORDS = ("the", "room", "staff", "was", "clean", "noisy", "and", "breakfast", "very", "friendly.")
 # As in Yelp's own files.
 REVIEWS_PER_BUSINESS = 50
 
 
 def measure(label: str, data: Path, *arguments: str | Path) -> None:
-    command = [sys.executable, MANAGE, "import_reviews", *arguments, "--domain", "Reviews", "-v0"]
-    environment = os.environ | {"KPA_DATA_DIR": str(data)}
-    start = time.perf_counter()
-    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
-        counts = process.stdout.read().strip()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit("import_reviews failed")
-    seconds = time.perf_counter() - start
-    print(f"  {label}: {seconds:.1f} s, {usage.ru_maxrss / 1024:,.0f} MB. {counts}", flush=True)
+    cost, counts = measured(data, "import_reviews", *arguments, "--domain", "Reviews")
+    print(f"  {label}: {cost}. {counts.strip()}", flush=True)
 
 
 def twice(data: Path, *files: Path) -> None:

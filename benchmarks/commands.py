@@ -1,0 +1,22 @@
+"""Measuring one of the product's commands in a process of its own."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+MANAGE = Path(__file__).parents[1] / "manage.py"
+
+
+def measured(data: Path, name: str, *arguments: str | Path) -> tuple[str, str]:
+    """Its time and peak memory, start-up included, and what it printed."""
+    command = [sys.executable, MANAGE, name, *arguments, "-v0"]
+    environment = os.environ | {"KPA_DATA_DIR": str(data)}
+    start = time.perf_counter()
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
+        printed = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{name} failed")
+    return f"{time.perf_counter() - start:.1f} s, {usage.ru_maxrss / 1024:,.0f} MB", printed
