@@ -74,13 +74,8 @@ def fill(
 
 
 def _facts(batch: SentenceBatch, rows: Indices, encoded: Encoded, models: Models) -> opinions.Facts:
-    owners = np.array([(review.id, review.business_id) for review in batch.reviews])
-    columns = (
-        batch.ids[rows],
-        *owners[batch.owners[rows]].T,
-        batch.digests[rows],
-        batch.tokens[rows],
-    )
+    whole = batch.ids, batch.review_ids, batch.business_ids, batch.digests, batch.tokens
+    columns = [column[rows] for column in whole]
     qualities = models.argument_quality(encoded), models.key_point_quality(encoded)
     return np.rec.fromarrays([*columns, *qualities], dtype=opinions.FACTS)
 

@@ -94,9 +94,8 @@ def _pool(
     parts = []
     for batch in sentences.batches(sample, f"Finding {polarity.word} sentences", progress):
         encoded = cache.get(batch.texts, batch.digests)
-        owners = np.array([(review.id, review.business_id) for review in batch.reviews])
-        reviews, businesses = owners[batch.owners].T
-        parts.append(_of_polarity(encoded, (batch.tokens, reviews, businesses), polarity, models))
+        facts = batch.tokens, batch.review_ids, batch.business_ids
+        parts.append(_of_polarity(encoded, facts, polarity, models))
     return Pool.joined(parts)
 
 

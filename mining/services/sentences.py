@@ -24,9 +24,9 @@ class SentenceBatch:
     """The sentences of some reviews, in reading order."""
 
     reviews: list[ReviewFacts]
-    owners: Indices
-    """Each sentence's place in `reviews`."""
     ids: Indices
+    review_ids: Indices
+    business_ids: Indices
     tokens: Indices
     digests: Digests
     texts: list[str]
@@ -81,8 +81,8 @@ def batches(
         text_of = dict(Review.objects.filter(pk__in=ids).values_list("pk", "text"))
         stored = Sentence.objects.filter(review__in=ids).order_by("review_id", "start")
         rows = list(stored.values_list("review", "start", "end", "pk", "tokens", "digest"))
-        columns = np.array(rows, np.int64).reshape(-1, 6).T
+        owners, _, _, own_ids, tokens, digests = np.array(rows, np.int64).reshape(-1, 6).T
         texts = [text_of[review][start:end] for review, start, end, *_ in rows]
-        owners = np.searchsorted(ids, columns[0])
-        yield SentenceBatch(part, owners, columns[3], columns[4], columns[5], texts)
+        businesses = np.array([review.business_id for review in part])[np.searchsorted(ids, owners)]
+        yield SentenceBatch(part, own_ids, owners, businesses, tokens, digests, texts)
         done += len(rows)
