@@ -1,5 +1,6 @@
 """What the method needs of a matching model, and the matching of sentences to key points."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -53,6 +54,11 @@ class Matcher(Protocol):
 
     def calibrated(self, products: Scores) -> Scores:
         """The scores for dot products of the two sides. A larger product never scores less."""
+
+    def rescored(
+        self, sentences: Sequence[str], key_points: Sequence[str], products: Scores
+    ) -> Scores:
+        """The dot products of these texts, corrected where a slower model reads the pair."""
 
 
 def match(matcher: Matcher, products: Scores) -> tuple[Indices, Scores]:

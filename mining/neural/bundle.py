@@ -41,9 +41,10 @@ class Models:
         self.thresholds = Thresholds(
             **{name: manifest["heads"][name]["threshold"] for name in HEADS}
         )
-        self.matcher: Matcher = heads.TwoTowerMatcher(
+        self.vector_matcher = heads.TwoTowerMatcher(
             heads.section(self._weights, "match"), self.thresholds.match
         )
+        self.matcher: Matcher = self.vector_matcher
 
     @cached_property
     def encoder(self) -> Encoder:

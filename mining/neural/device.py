@@ -10,6 +10,6 @@ def device() -> str:
     # Loading torch takes seconds, which a build without CUDA need not spend to say no.
     if version("torch").endswith("+cpu"):
         return "cpu"
-    import torch  # noqa: PLC0415
+    import torch
 
     return "cuda" if torch.cuda.is_available() else "cpu"

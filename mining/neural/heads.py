@@ -1,5 +1,6 @@
 """Small models on top of the encoder's vectors, in NumPy."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -50,11 +51,14 @@ class TwoTowerMatcher:
         return self.calibrated(left @ right.T)
 
     def paired_scores(self, sentences: Encoded, key_points: Encoded) -> Scores:
+        return self.calibrated(self.paired_products(sentences, key_points))
+
+    def paired_products(self, sentences: Encoded, key_points: Encoded) -> Scores:
         left, right = (
             self.sentence_side(sentences.vectors),
             self.key_point_side(key_points.vectors),
         )
-        return self.calibrated((left * right).sum(axis=1))
+        return np.asarray((left * right).sum(axis=1))
 
     def best(self, sentences: Encoded, key_points: Encoded) -> tuple[Indices, Scores]:
         right = self.key_point_side(key_points.vectors)
@@ -75,6 +79,11 @@ class TwoTowerMatcher:
 
     def calibrated(self, products: Scores) -> Scores:
         return np.asarray(expit(products))
+
+    def rescored(
+        self, sentences: Sequence[str], key_points: Sequence[str], products: Scores
+    ) -> Scores:
+        return products
 
     def _tower(self, side: str, vectors: NDArray[np.float16]) -> tuple[Scores, Scores]:
         hidden = np.maximum(linear(self.weights, f"{side}.hidden", vectors), 0)

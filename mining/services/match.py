@@ -46,7 +46,8 @@ def fill(
             owners = [wordings[phrasings[place].place].pk for place in own]
             sides = matcher.sentence_side(encoded.vectors[rows])
             facts = _facts(batch, rows, encoded.take(rows), models)
-            products = sides @ points[own].T
+            texts = encoded.take(rows).texts, [phrasings[place].text for place in own]
+            products = matcher.rescored(*texts, sides @ points[own].T)
             hits = _hits(products, written[polarity.word], matcher)
             opinions.append(analysis, polarity.word, facts, sides, hits)
             written[polarity.word] += len(rows)
