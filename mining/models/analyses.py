@@ -14,13 +14,22 @@ _SPARSE: dict[str, Any] = {
 
 
 class Analysis(models.Model):
-    """A domain's reviews matched to one key point set. Once finished, only overrides change it."""
+    """A domain's reviews matched to one key point set.
+
+    Once it is finished, overrides and newly arrived reviews change it, each in one transaction
+    that also raises `revision`. Whatever is computed from it holds for one (pk, revision).
+    """
 
     domain = models.ForeignKey("Domain", models.CASCADE, related_name="analyses")
     key_point_set = models.ForeignKey("KeyPointSet", models.CASCADE, related_name="analyses")
     bundle = models.ForeignKey("Bundle", models.PROTECT, related_name="+")
     threshold = models.FloatField(help_text="The lowest score that counts as a match.")
-    reviews = models.PositiveIntegerField(default=0)
+    revision = models.PositiveIntegerField(
+        default=0, help_text="Raised whenever its counts, or its reviews' kept columns, change."
+    )
+    reviews = models.PositiveIntegerField(default=0, help_text="The base: those in English.")
+    bare_reviews = models.PositiveIntegerField(default=0, help_text="Bare verdicts in the base.")
+    foreign_reviews = models.PositiveIntegerField(default=0, help_text="Not in English.")
     sentences = models.PositiveIntegerField(default=0)
     coverage = models.FloatField(
         default=0, help_text="Share of reviews with a match, averaged over businesses."
@@ -47,7 +56,13 @@ class BusinessSummary(models.Model):
 
     analysis = models.ForeignKey(Analysis, models.CASCADE, related_name="summaries", db_index=False)
     business = models.ForeignKey("Business", models.CASCADE, related_name="summaries")
-    reviews = models.PositiveIntegerField()
+    reviews = models.PositiveIntegerField(help_text="Those in English, which may be none.")
+    bare_reviews = models.PositiveIntegerField(
+        default=0, db_default=0, help_text="Bare verdicts among `reviews`."
+    )
+    foreign_reviews = models.PositiveIntegerField(
+        default=0, db_default=0, help_text="Not in English, and not among `reviews`."
+    )
     matched_reviews = models.PositiveIntegerField()
     mean_stars = models.FloatField(null=True, blank=True)
 
@@ -80,12 +95,22 @@ class Salience(models.Model):
 
 
 class AnalysedReview(models.Model):
-    """A review that an analysis counted, and how many key points it makes."""
+    """A review that an analysis saw, and how many key points it makes.
+
+    One that is not in English has no matches and belongs in no base. A bare verdict is matched
+    and is in a summary's base, but comparisons leave it out.
+    """
+
+    class Kind(models.IntegerChoices):
+        ORDINARY = 0
+        BARE = 1, "Bare verdict"
+        FOREIGN = 2, "Not in English"
 
     analysis = models.ForeignKey(Analysis, models.CASCADE, related_name="+", db_index=False)
     business = models.ForeignKey("Business", models.CASCADE, related_name="+")
     review = models.ForeignKey("Review", models.CASCADE, related_name="analysed")
     key_points = models.PositiveIntegerField()
+    kind = models.PositiveSmallIntegerField(choices=Kind, default=0, db_default=0)
 
     class Meta:
         indexes = (

@@ -10,6 +10,9 @@ class Domain(models.Model):
         default=False, help_text="Holds invented or trial data that must not reach other domains."
     )
     import_mapping = models.JSONField(default=dict, blank=True)
+    kept_columns = models.JSONField(
+        default=list, blank=True, help_text="The names under which its reviews hold `extras`."
+    )
     bundle = models.ForeignKey("Bundle", models.PROTECT, null=True, blank=True, related_name="+")
     analysis = models.OneToOneField(
         "Analysis",
@@ -33,6 +36,16 @@ class Business(models.Model):
     domain = models.ForeignKey(Domain, models.CASCADE, related_name="businesses")
     key = models.CharField(max_length=300, help_text="Its id in the source, else its name.")
     name = models.CharField(max_length=300)
+    region = models.CharField(max_length=100, blank=True)
+    renamed = models.BooleanField(default=False, help_text="An analyst named it, so no file may.")
+    merged_into = models.ForeignKey(
+        "self",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="merged",
+        help_text="Its reviews count there. It stays only so that imports know its key.",
+    )
 
     class Meta:
         verbose_name_plural = "businesses"

@@ -60,6 +60,9 @@ class SetEntry(models.Model):
     merged = models.JSONField(
         default=list, blank=True, help_text="The id and text of each that was merged into it."
     )
+    theme = models.CharField(
+        max_length=300, blank=True, help_text="Entries of one polarity that share it are a theme."
+    )
 
     class Meta:
         ordering = ("position",)

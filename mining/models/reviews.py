@@ -20,6 +20,16 @@ class Review(models.Model):
         YEAR = "year"
 
     business = models.ForeignKey("Business", models.CASCADE, related_name="reviews", db_index=False)
+    filed_under = models.ForeignKey(
+        "Business",
+        models.DO_NOTHING,
+        null=True,
+        blank=True,
+        related_name="+",
+        db_index=False,
+        db_constraint=False,
+        help_text="The business that its file names, if that has been merged into `business`.",
+    )
     origin = models.ForeignKey(
         Import,
         models.CASCADE,
@@ -39,6 +49,12 @@ class Review(models.Model):
     date = models.DateField(null=True, blank=True)
     date_precision = models.CharField(max_length=5, choices=Precision, blank=True)
     live = models.BooleanField(default=True, help_text="False once superseded or undone.")
+    extras = models.JSONField(
+        default=dict,
+        db_default={},
+        blank=True,
+        help_text="Its text in each of the domain's kept columns. Empty cells are left out.",
+    )
     # Last, so that SQLite reads the other columns without stepping over a long text.
     text = models.TextField()
 

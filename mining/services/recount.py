@@ -48,6 +48,13 @@ def store(analysis: Analysis, before: Made, after: Made) -> None:
         base.update(matched_reviews=F("matched_reviews") + change)
     if matched:
         _store_means(analysis)
+    revise(analysis)
+
+
+def revise(analysis: Analysis) -> None:
+    """Tell whoever keeps figures of this analysis that they are out of date."""
+    Analysis.objects.filter(pk=analysis.pk).update(revision=F("revision") + 1)
+    analysis.refresh_from_db(fields=["revision"])
 
 
 def _store_means(analysis: Analysis) -> None:
