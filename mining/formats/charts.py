@@ -126,7 +126,8 @@ class LineChart:
         for value, label in y.ticks.items():
             at = f"{y(value):.1f}"
             yield f'<line x1="{left}" x2="{right}" y1="{at}" y2="{at}" {rule}="0.13"/>'
-            yield f'<text x="{left}" dx="-6" y="{at}" dy="4" text-anchor="end">{_text(label)}</text>'
+            yield f'<text x="{left}" y="{at}" dx="-6" dy="4" text-anchor="end">'
+            yield f"{_text(label)}</text>"
         yield f'<line x1="{left}" x2="{right}" y1="{bottom}" y2="{bottom}" {rule}="0.55"/>'
         for value, label in x.ticks.items():
             at = _across(x(value))
@@ -226,7 +227,8 @@ def _markers(n: int, series: Series, x: _Scale, y: _Scale) -> Iterator[str]:
     stride = math.ceil(len(series.x) / _MOST_MARKERS)
     for run in _runs(series.x, series.y):
         for at, value in run[::stride]:
-            yield f'<svg x="{_across(x(at))}" y="{y(value):.1f}" overflow="visible">{_marker(n)}</svg>'
+            place = f'x="{_across(x(at))}" y="{y(value):.1f}"'
+            yield f'<svg {place} overflow="visible">{_marker(n)}</svg>'
 
 
 def _points(points: Sequence[tuple[float, ...]], x: _Scale, y: _Scale) -> str:
