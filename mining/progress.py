@@ -1,6 +1,12 @@
 """How long work reports on itself, whether to a job's row or to a terminal."""
 
+import logging
 from typing import Protocol
+
+# What is written here at INFO and above, from a job's own thread, becomes that job's log.
+job_log = logging.getLogger("kpa.job")
+job_log.setLevel(logging.DEBUG)
+job_log.propagate = False
 
 
 class Progress(Protocol):
@@ -14,3 +20,8 @@ class Progress(Protocol):
 
 def silent(stage: str, done: float = 0, total: float = 0) -> None:
     """Progress that nobody watches."""
+
+
+def report_loss(loss: float) -> None:
+    """Add a point to the running job's loss curve. Cheap enough to call for every step."""
+    job_log.debug("Loss %.4f", loss, extra={"loss": float(loss)})

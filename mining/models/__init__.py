@@ -6,6 +6,7 @@ from mining.models.jobs import Job
 from mining.models.key_points import KeyPoint, KeyPointSet, SetEntry, Wording
 from mining.models.overrides import Override
 from mining.models.reviews import Review, Sentence
+from mining.models.versions import LabelSet, ModelVersion
 
 __all__ = [
     "AnalysedReview",
@@ -19,7 +20,9 @@ __all__ = [
     "Job",
     "KeyPoint",
     "KeyPointSet",
+    "LabelSet",
     "Match",
+    "ModelVersion",
     "Override",
     "Review",
     "Salience",

@@ -8,6 +8,14 @@ class Bundle(models.Model):
     profile = models.CharField(max_length=40)
     manifest = models.JSONField()
     weights = models.FileField(upload_to="bundles")
+    base = models.ForeignKey(
+        "self",
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="+",
+        help_text="The shipped bundle that it was derived from. Empty for a shipped one.",
+    )
     created = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

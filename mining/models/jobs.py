@@ -14,6 +14,7 @@ class Job(models.Model):
         IMPORT = "import"
         ANALYSE = "analyse", "Analysis"
         SAMPLE = "sample", "Sampling"
+        RETRAIN = "retrain", "Retraining"
 
     class Status(models.TextChoices):
         QUEUED = "queued"
@@ -41,6 +42,8 @@ class Job(models.Model):
     seconds_left = models.PositiveIntegerField(null=True, blank=True, help_text="Of this stage.")
     result = models.JSONField(default=dict, blank=True)
     error = models.TextField(blank=True)
+    log = models.JSONField(default=list, blank=True, help_text="Its latest lines, of all attempts.")
+    losses = models.JSONField(default=list, blank=True, help_text="In order; thinned when long.")
 
     created = models.DateTimeField(auto_now_add=True)
     sent = models.DateTimeField(null=True, blank=True, help_text="When the broker last got it.")

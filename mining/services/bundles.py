@@ -1,42 +1,123 @@
-"""Keeping bundles in storage, so that an upgrade never changes what a result came from."""
+"""Keeping bundles in storage, so that an upgrade never changes what a result came from.
+
+A domain's models are a shipped bundle with the domain's active versions laid over it.
+"""
 
 import json
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from hashlib import sha256
+from typing import Any
 
+import numpy as np
+import safetensors.numpy
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from numpy.typing import NDArray
 
-from mining.models import Bundle, Domain
-from mining.neural import profiles
+from mining.errors import InputError
+from mining.models import Bundle, Domain, ModelVersion
+from mining.neural import heads, profiles
 from mining.neural.bundle import Models
+from mining.services import versions
+
+Arrays = Mapping[str, NDArray[Any]]
 
 
 def shipped(profile: str) -> Bundle:
     """The stored copy of a profile's bundle, made on first use."""
-    manifest, weights = profiles.read(profile)
-    digest = sha256(json.dumps(manifest, sort_keys=True).encode() + weights).hexdigest()
-    if found := Bundle.objects.filter(digest=digest).first():
-        return found
-    name = default_storage.save(f"bundles/{digest[:16]}.safetensors", ContentFile(weights))
-    fields = {"profile": profile, "manifest": manifest, "weights": name}
-    return Bundle.objects.get_or_create(digest=digest, defaults=fields)[0]
+    return _stored(*profiles.read(profile), profile=profile)
+
+
+def derive(
+    bundle: Bundle, part: str, head: Mapping[str, Any], weights: Arrays | None = None
+) -> Bundle:
+    """A bundle like this one, but for one part.
+
+    `head` is the part's whole entry in the manifest: `bundle.manifest["heads"][part] | changes`
+    keeps what is not changed. `weights` are named without the part's prefix, and replace all of
+    the part's; without them it keeps its own.
+    """
+    manifest = bundle.manifest | {"heads": bundle.manifest["heads"] | {part: dict(head)}}
+    arrays = _arrays(bundle)
+    if weights is not None:
+        arrays = {name: it for name, it in arrays.items() if not name.startswith(f"{part}.")}
+        arrays |= {f"{part}.{name}": np.ascontiguousarray(it) for name, it in weights.items()}
+    base = bundle.base or bundle
+    return _stored(manifest, safetensors.numpy.save(arrays), profile=base.profile, base=base)
+
+
+def weights_of(bundle: Bundle, part: str) -> dict[str, NDArray[Any]]:
+    """One part's weights as they are stored, without its prefix."""
+    return dict(heads.section(_arrays(bundle), part))
 
 
 def of_domain(domain: Domain, profile: str | None, mining: bool) -> Bundle:
-    """The bundle to analyse with.
+    """The bundle to analyse with, which always holds the domain's active versions.
 
-    Matching the same key points again keeps the domain's models, so that its shares stay
-    comparable. Mining anew takes up those of the installed version.
+    Matching the same key points again keeps the domain's other models, so that its shares stay
+    comparable. Mining anew takes up those of the installed version, unless an active version was
+    fitted on another encoder: the domain then stays on that one.
     """
+    trained = list(versions.in_bundles(domain))
     if domain.bundle and not profile and not mining:
-        return domain.bundle
+        wanted = domain.bundle.base or domain.bundle
+    else:
+        wanted = installed(domain, profile)
+    base = base_for(trained, wanted)
+    if profile and base.profile != profile:
+        raise InputError(
+            f"“{domain}” uses retrained models that were fitted on another encoder than that of "
+            f"the profile {profile!r}. On its Models page, go back to the shipped models; then "
+            "change the profile and retrain. The labels are kept."
+        )
+    return overlaid(base, trained)
+
+
+def installed(domain: Domain, profile: str | None = None) -> Bundle:
+    """The bundle that this version of the product ships for the domain's profile."""
     return shipped(
         profile or (domain.bundle.profile if domain.bundle else profiles.DEFAULT_PROFILE)
     )
+
+
+def base_for(trained: Iterable[ModelVersion], wanted: Bundle) -> Bundle:
+    """`wanted` if all these versions can run on it, else the bundle that they were fitted on."""
+    misfits = (it.bundle for it in trained if it.bundle and not versions.fits(it, wanted))
+    misfit = next(misfits, None)
+    return (misfit.base or misfit) if misfit else wanted
+
+
+def overlaid(base: Bundle, trained: Iterable[ModelVersion]) -> Bundle:
+    bundle = base
+    for version in trained:
+        if own := version.bundle:
+            part = version.part
+            # What only this profile has, such as a rescorer, stays.
+            known = (own.base or own).manifest["heads"][part]
+            extra = {
+                key: it for key, it in base.manifest["heads"][part].items() if key not in known
+            }
+            head = extra | own.manifest["heads"][part]
+            bundle = derive(bundle, part, head, weights_of(own, part))
+    return bundle
 
 
 @lru_cache(maxsize=1)
 def load(bundle: Bundle) -> Models:
     with bundle.weights.open("rb") as file:
         return Models(bundle.manifest, file.read())
+
+
+def _arrays(bundle: Bundle) -> dict[str, NDArray[Any]]:
+    with bundle.weights.open("rb") as file:
+        return safetensors.numpy.load(file.read())
+
+
+def _stored(manifest: dict[str, Any], weights: bytes, **fields: Any) -> Bundle:
+    digest = sha256(json.dumps(manifest, sort_keys=True).encode() + weights).hexdigest()
+    if found := Bundle.objects.filter(digest=digest).first():
+        return found
+    name = default_storage.save(f"bundles/{digest[:16]}.safetensors", ContentFile(weights))
+    fields |= {"manifest": manifest, "weights": name}
+    return Bundle.objects.get_or_create(digest=digest, defaults=fields)[0]

@@ -9,6 +9,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
@@ -24,6 +25,7 @@ from mining.errors import InputError
 from mining.models import Domain, Job
 from mining.models.jobs import JobQuerySet
 from mining.progress import Progress, silent
+from mining.services.journal import Journal
 
 logger = logging.getLogger(__name__)
 
@@ -104,6 +106,11 @@ def run_here(
             # The job that we waited for may have changed it.
             domain.refresh_from_db()
             return run(job, work, progress)
+
+
+def running(domain: Domain) -> Job | None:
+    """A handler's own job, since a domain runs only one. Its id is the same in every attempt."""
+    return domain.jobs.filter(status=Status.RUNNING).first()
 
 
 def claim(job_id: int) -> Job | None:
@@ -224,11 +231,13 @@ class _Monitor:
         self._echo = echo
         self._report: dict[str, object] = {}
         self._stage_began = (time.monotonic(), 0.0)
+        self._journal = Journal(job)
         self._unwanted = False
         self._over = threading.Event()
         self._thread = threading.Thread(target=self._keep_beating, daemon=True)
 
     def __enter__(self) -> "_Monitor":
+        self._journal.open()
         # Inside a caller's transaction no other connection can see the row, or write to it.
         if not connection.in_atomic_block:
             self._thread.start()
@@ -238,6 +247,10 @@ class _Monitor:
         self._over.set()
         if self._thread.is_alive():
             self._thread.join()
+        self._journal.close()
+        # A failure here must not hide the error that ended the job.
+        with suppress(DatabaseError):
+            _attempt(self._job).update(**self._journal.fields())
 
     def __call__(self, stage: str, done: float = 0, total: float = 0) -> None:
         if self._unwanted:
@@ -245,6 +258,7 @@ class _Monitor:
         now = time.monotonic()
         if stage != self._report.get("stage"):
             self._stage_began = (now, done)
+            self._journal.write(stage)
         began, done_then = self._stage_began
         left = None
         if done_then < done <= total:
@@ -257,7 +271,8 @@ class _Monitor:
         while not self._over.wait(BEAT_SECONDS):
             try:
                 self._unwanted = not wanted.exists()
-                _attempt(self._job).update(heartbeat=timezone.now(), **self._report)
+                report = self._report | self._journal.fields()
+                _attempt(self._job).update(heartbeat=timezone.now(), **report)
             except DatabaseError as error:
                 logger.warning("Job %d missed a heartbeat: %s", self._job.pk, error)
                 connection.close()
