@@ -87,7 +87,7 @@ def choose(
     def spellings(max_tokens: int) -> list[list[int]]:
         found: dict[str, list[int]] = {}
         for row in np.flatnonzero(good & (pool.tokens <= max_tokens)).tolist():
-            if not _DEPENDENT.search(texts[row]):
+            if not (preset.standalone and _DEPENDENT.search(texts[row])):
                 found.setdefault(normalised(texts[row]), []).append(row)
         return list(found.values())
 

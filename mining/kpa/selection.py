@@ -42,7 +42,8 @@ def required_support(pool: Pool, preset: Preset) -> Support:
     """What a key point must reach. A small sample cannot be asked for much."""
     reviews, businesses = len(np.unique(pool.reviews)), len(np.unique(pool.businesses))
     spread = min(preset.min_businesses, businesses // 3, reviews // 100)
-    return Support(reviews=1 + (reviews >= 20) + (reviews >= 200), businesses=max(spread, 1))
+    repeats = min(preset.min_reviews, 1 + (reviews >= 20) + (reviews >= 200))
+    return Support(reviews=repeats, businesses=max(spread, 1))
 
 
 def similarity(first: Encoded, second: Encoded, matcher: Matcher) -> Scores:

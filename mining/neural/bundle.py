@@ -1,10 +1,12 @@
 """An encoder, the heads that were fitted on it and their thresholds, ready to run."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,12 +14,16 @@ from numpy.typing import NDArray
 from safetensors.numpy import load
 
 from mining.kpa import polarity
-from mining.kpa.matching import Encoded, Matcher, Scores
+from mining.kpa.matching import Encoded, Indices, Matcher, Scores
 from mining.neural import heads
 from mining.neural.encoder import BACKEND, Checkpoint, Encoder
 from mining.neural.graph import Weights
+from mining.neural.rescoring import Blend, RescoringMatcher
+from mining.neural.tuning.tuned import Tuned
+from mining.progress import Progress, silent
 
 HEADS = ("sentiment", "argument_quality", "key_point_quality", "match")
+_TUNED_OUTPUTS = {"sentiment": 3, "argument_quality": 1, "key_point_quality": 2, "match": 2}
 
 
 @dataclass(frozen=True)
@@ -29,12 +35,20 @@ class Thresholds:
 
 
 class Models:
-    def __init__(self, manifest: Mapping[str, Any], weights: bytes) -> None:
+    def __init__(self, manifest: Mapping[str, Any], weights: bytes, storage: Path = Path()) -> None:
+        """`storage` holds the fine-tuned checkpoints that the manifest names, if any."""
         self._weights = {name: array.astype(np.float32) for name, array in load(weights).items()}
         self._checkpoint = Checkpoint(**manifest["checkpoint"])
         self._adapter = heads.section(self._weights, "adapter")
         identity = encoder_identity(self._checkpoint, self._adapter)
-        if strangers := [name for name in HEADS if manifest["heads"][name]["encoder"] != identity]:
+        entries = manifest["heads"]
+        self._tuned = {
+            name: Tuned(storage / entries[name]["checkpoint"], _TUNED_OUTPUTS[name])
+            for name in HEADS
+            if "checkpoint" in entries[name]
+        }
+        on_vectors = [name for name in HEADS if name not in self._tuned]
+        if strangers := [name for name in on_vectors if entries[name]["encoder"] != identity]:
             raise ValueError(f"These heads were fitted on another encoder: {', '.join(strangers)}.")
         self.width = self._weights["sentiment.weight"].shape[1]
         self.cache_key = sha256(f"{identity} {BACKEND} float16".encode()).hexdigest()[:32]
@@ -45,6 +59,22 @@ class Models:
             heads.section(self._weights, "match"), self.thresholds.match
         )
         self.matcher: Matcher = self.vector_matcher
+        self.mining_matcher: Matcher = self.vector_matcher
+        if cross_encoder := self._tuned.get("match"):
+            blend = Blend(**entries["match"]["blend"])
+            self.matcher = RescoringMatcher(self.vector_matcher, cross_encoder, blend)
+            self.mining_matcher = self.matcher
+
+    @contextmanager
+    def reporting(self, progress: Progress) -> Iterator[None]:
+        """Let fine-tuned heads report, and so be cancelled, within one long call."""
+        for tuned in self._tuned.values():
+            tuned.progress = progress
+        try:
+            yield
+        finally:
+            for tuned in self._tuned.values():
+                tuned.progress = silent
 
     @cached_property
     def encoder(self) -> Encoder:
@@ -57,6 +87,8 @@ class Models:
 
     def sentiment(self, sentences: Encoded) -> Scores:
         """The probabilities of positive and of negative, as two columns."""
+        if tuned := self._tuned.get("sentiment"):
+            return tuned.probabilities(sentences.texts)[:, :2]
         return heads.probabilities(self._weights, "sentiment", sentences.vectors)[:, :2]
 
     def polarity(self, sentences: Encoded) -> NDArray[np.int8]:
@@ -64,13 +96,27 @@ class Models:
 
     def key_point_quality(self, sentences: Encoded) -> Scores:
         """The probability of meeting all four of the paper's criteria."""
+        if tuned := self._tuned.get("key_point_quality"):
+            return tuned.probabilities(sentences.texts)[:, 1]
         return self.verdicts(sentences)[:, 0]
+
+    def candidate_quality(self, sentences: Encoded, tokens: Indices, max_tokens: int) -> Scores:
+        """Key point quality. A fine-tuned model reads only possible candidates; the rest get 0."""
+        if "key_point_quality" not in self._tuned:
+            return self.key_point_quality(sentences)
+        rows = np.flatnonzero(tokens <= max_tokens)
+        rows = rows[self.argument_quality(sentences.take(rows)) >= self.thresholds.argument_quality]
+        quality = np.zeros(len(sentences), np.float32)
+        quality[rows] = self.key_point_quality(sentences.take(rows))
+        return quality
 
     def verdicts(self, sentences: Encoded) -> Scores:
         """The probability of each of `heads.VERDICTS`: of being good, and of each fault."""
         return heads.probabilities(self._weights, "key_point_quality", sentences.vectors)
 
     def argument_quality(self, sentences: Encoded) -> Scores:
+        if tuned := self._tuned.get("argument_quality"):
+            return tuned.outputs(sentences.texts)[:, 0].clip(0, 1)
         return heads.linear(self._weights, "argument_quality", sentences.vectors)[:, 0].clip(0, 1)
 
 

@@ -19,7 +19,7 @@ from mining.errors import InputError
 from mining.models import Bundle, Domain, ModelVersion
 from mining.neural import heads, profiles
 from mining.neural.bundle import Models
-from mining.services import versions
+from mining.services import checkpoints, versions
 
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -99,14 +99,16 @@ def overlaid(base: Bundle, trained: Iterable[ModelVersion]) -> Bundle:
                 key: it for key, it in base.manifest["heads"][part].items() if key not in known
             }
             head = extra | own.manifest["heads"][part]
-            bundle = derive(bundle, part, head, weights_of(own, part))
+            # Beside a checkpoint the base's own head still shortlists pairs and names faults.
+            weights = None if "checkpoint" in head else weights_of(own, part)
+            bundle = derive(bundle, part, head, weights)
     return bundle
 
 
 @lru_cache(maxsize=1)
 def load(bundle: Bundle) -> Models:
     with bundle.weights.open("rb") as file:
-        return Models(bundle.manifest, file.read())
+        return Models(bundle.manifest, file.read(), checkpoints.path())
 
 
 def _arrays(bundle: Bundle) -> dict[str, NDArray[Any]]:

@@ -8,6 +8,7 @@ import numpy as np
 from mining.kpa import matching, salience
 from mining.kpa.matching import Encoded, Indices, Matcher, Scores
 from mining.kpa.polarity import OPINIONS
+from mining.kpa.presets import Preset
 from mining.kpa.salience import Tally
 from mining.kpa.sampling import ReviewFacts
 from mining.models import AnalysedReview, Analysis, BusinessSummary, Match, Salience, Wording
@@ -77,7 +78,8 @@ def fill(
 def _facts(batch: SentenceBatch, rows: Indices, encoded: Encoded, models: Models) -> opinions.Facts:
     whole = batch.ids, batch.review_ids, batch.business_ids, batch.digests, batch.tokens
     columns = [column[rows] for column in whole]
-    qualities = models.argument_quality(encoded), models.key_point_quality(encoded)
+    as_candidates = models.candidate_quality(encoded, columns[-1], Preset().longest_candidate)
+    qualities = models.argument_quality(encoded), as_candidates
     return np.rec.fromarrays([*columns, *qualities], dtype=opinions.FACTS)
 
 

@@ -1,7 +1,7 @@
 """Collective key point mining over a domain's reviews (paper section 6)."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from mining.kpa import candidates, sampling, selection, wording
 from mining.kpa.candidates import Candidates, Pool
 from mining.kpa.matching import Encoded, Indices
 from mining.kpa.polarity import NEGATIVE_BELOW_STARS, OPINIONS, POSITIVE_ABOVE_STARS, Polarity
-from mining.kpa.presets import Preset
+from mining.kpa.presets import VANILLA, Preset
 from mining.kpa.sampling import ReviewFacts
 from mining.kpa.sentences import count_tokens
 from mining.neural.bundle import Models
@@ -68,8 +68,7 @@ def mine(
             continue
         pool = candidates.voters(_pool(sample, polarity, models, cache, progress), preset)
         progress(f"Choosing {word} key points")
-        chosen = _candidates(pool, polarity, models, preset)
-        found = selection.select(pool, chosen, models.matcher, preset)
+        found = _select(pool, polarity, models, preset, progress)
         mined.key_points += [(wording.heading(text), word) for text in found]
         basis = "1 review" if len(sample) == 1 else f"{len(sample):,} reviews"
         if not found:
@@ -84,24 +83,47 @@ def mine(
     return mined
 
 
+def vanilla(
+    reviews: Sequence[ReviewFacts], models: Models, cache: VectorCache, progress: Progress
+) -> list[str]:
+    """The paper's baseline: the top 60 key points of one business's encoded reviews.
+
+    They have no polarity, so any sentence may match any. Give it models that were not adapted.
+    """
+    if not reviews:
+        return []
+    pool = candidates.voters(_pool(reviews, None, models, cache, progress), VANILLA)
+    return [wording.heading(text) for text in _select(pool, None, models, VANILLA, progress)]
+
+
+def _select(
+    pool: Pool, polarity: Polarity | None, models: Models, preset: Preset, progress: Progress
+) -> list[str]:
+    with models.reporting(progress):
+        chosen = _candidates(pool, polarity, models, preset)
+        return selection.select(pool, chosen, models.mining_matcher, preset)
+
+
 def _pool(
     sample: Sequence[ReviewFacts],
-    polarity: Polarity,
+    polarity: Polarity | None,
     models: Models,
     cache: VectorCache,
     progress: Progress,
 ) -> Pool:
     parts = []
-    for batch in sentences.batches(sample, f"Finding {polarity.word} sentences", progress):
+    stage = "Finding sentences" if polarity is None else f"Finding {polarity.word} sentences"
+    for batch in sentences.batches(sample, stage, progress):
         encoded = cache.get(batch.texts, batch.digests)
         facts = batch.tokens, batch.review_ids, batch.business_ids
         parts.append(_of_polarity(encoded, facts, polarity, models))
     return Pool.joined(parts)
 
 
-def _candidates(pool: Pool, polarity: Polarity, models: Models, preset: Preset) -> Candidates:
-    limits = models.thresholds.argument_quality, models.thresholds.key_point_quality
-    chosen = candidates.choose(pool, preset, *limits)
+def _candidates(
+    pool: Pool, polarity: Polarity | None, models: Models, preset: Preset
+) -> Candidates:
+    chosen = _choose(pool, models, preset)
     if len(chosen.sentences) >= preset.few_candidates:
         return chosen
     clauses = [
@@ -114,15 +136,27 @@ def _candidates(pool: Pool, polarity: Polarity, models: Models, preset: Preset) 
     ][:MAX_CLAUSES]
     facts = np.array([facts for _, facts in clauses], np.int64).reshape(-1, 3).T
     more = _of_polarity(models.encode([clause for clause, _ in clauses]), facts, polarity, models)
-    return candidates.choose(Pool.joined([pool, more]), preset, *limits)
+    return _choose(Pool.joined([pool, more]), models, preset)
+
+
+def _choose(pool: Pool, models: Models, preset: Preset) -> Candidates:
+    limits = models.thresholds
+    if not preset.key_point_filter:
+        return candidates.choose(pool, preset, limits.argument_quality, 0)
+    quality = models.candidate_quality(pool.sentences, pool.tokens, preset.longest_candidate)
+    judged = replace(pool, key_point_quality=quality)
+    return candidates.choose(judged, preset, limits.argument_quality, limits.key_point_quality)
 
 
 def _of_polarity(
-    encoded: Encoded, facts: Iterable[Indices], polarity: Polarity, models: Models
+    encoded: Encoded, facts: Iterable[Indices], polarity: Polarity | None, models: Models
 ) -> Pool:
     """`facts` are the tokens, review and business of each text."""
-    rows = np.flatnonzero(models.polarity(encoded) == polarity)
+    rows = np.arange(len(encoded))
+    if polarity is not None:
+        rows = rows[models.polarity(encoded) == polarity]
     kept = encoded.take(rows)
     tokens, reviews, businesses = (column[rows] for column in facts)
-    qualities = models.argument_quality(kept), models.key_point_quality(kept)
-    return Pool(kept, tokens, reviews, businesses, *qualities)
+    # It stands in for key point quality until `_choose` asks for that, of fewer sentences.
+    quality = models.argument_quality(kept)
+    return Pool(kept, tokens, reviews, businesses, quality, quality)

@@ -1,0 +1,70 @@
+"""A fine-tuned checkpoint in the place of a bundle's head.
+
+The head's entry in the manifest is `{"checkpoint": <its stored folder>, "threshold": ...}`, and the
+matcher's also has a `blend`. Torch is loaded only when there is a text that has no stored score.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy.special import softmax
+
+from mining.errors import InputError
+from mining.kpa.matching import Scores
+from mining.neural.tuning.memory import remembered
+from mining.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from mining.neural.tuning.predictor import Predictor
+
+# The classes to train on, in the order that a bundle reads them. Sentiment's are
+# `heads.SENTIMENTS`, and argument quality is a regression.
+KEY_POINT_CLASSES = ("bad", "good")
+MATCH_CLASSES = ("no_match", "match")
+
+
+class Tuned:
+    def __init__(self, folder: Path, columns: int) -> None:
+        self._folder, self._columns = folder, columns
+        self.progress: Progress = silent
+        """Called between batches, so that a job can be cancelled in a long pass."""
+
+    @cached_property
+    def _predictor(self) -> "Predictor":
+        from mining.neural.tuning.predictor import Predictor  # noqa: PLC0415
+
+        return Predictor(self._folder)
+
+    def outputs(self, texts: Sequence[str], seconds: Sequence[str] = ()) -> Scores:
+        """The model's raw outputs. Each distinct text or pair goes through it once, ever."""
+        if not len(texts):
+            return np.empty((0, self._columns), np.float32)
+        if not self._folder.is_dir():
+            raise InputError(
+                f"The fine-tuned model {self._folder.name} is missing from the data folder. "
+                "Restore it from a backup, or roll back to an earlier version of the models."
+            )
+        sides = [side for side in (texts, seconds) if len(side)]
+
+        def score(rows: list[int]) -> Scores:
+            new = [[side[row] for row in rows] for side in sides]
+            return self._predictor.logits(*new, progress=self.progress)
+
+        keys = ["\0".join(row) for row in zip(*sides, strict=True)]
+        return remembered(self._folder / "scores.sqlite3", keys, score)
+
+    def probabilities(self, texts: Sequence[str]) -> Scores:
+        return np.asarray(softmax(self.outputs(texts), axis=1), np.float32)
+
+    # As a cross-encoder, it is a `rescoring.PairScorer`.
+
+    @property
+    def key(self) -> str:
+        return self._folder.name
+
+    def logits(self, sentences: Sequence[str], key_points: Sequence[str]) -> Scores:
+        outputs = self.outputs(sentences, key_points)
+        return outputs[:, 1] - outputs[:, 0]
