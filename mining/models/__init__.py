@@ -5,6 +5,7 @@ from mining.models.imports import Holding, Import, Upload
 from mining.models.jobs import Job
 from mining.models.key_points import KeyPoint, KeyPointSet, SetEntry, Wording
 from mining.models.overrides import Override
+from mining.models.reports import Opposites, SharedLink
 from mining.models.reviews import Review, Sentence
 from mining.models.versions import LabelSet, ModelVersion
 
@@ -23,11 +24,13 @@ __all__ = [
     "LabelSet",
     "Match",
     "ModelVersion",
+    "Opposites",
     "Override",
     "Review",
     "Salience",
     "Sentence",
     "SetEntry",
+    "SharedLink",
     "Upload",
     "VectorShard",
     "Wording",
