@@ -87,7 +87,7 @@ def choose(
     def spellings(max_tokens: int) -> list[list[int]]:
         found: dict[str, list[int]] = {}
         for row in np.flatnonzero(good & (pool.tokens <= max_tokens)).tolist():
-            if not (preset.standalone and _DEPENDENT.search(texts[row])):
+            if not preset.standalone or stands_alone(texts[row]):
                 found.setdefault(normalised(texts[row]), []).append(row)
         return list(found.values())
 
@@ -99,6 +99,10 @@ def choose(
     rows = [_usual_spelling(group, texts) for group in groups]
     repeats = np.array([len(group) for group in groups], np.int64)
     return Candidates(pool.sentences.take(rows), pool.key_point_quality[rows], repeats)
+
+
+def stands_alone(sentence: str) -> bool:
+    return not _DEPENDENT.search(sentence)
 
 
 def clauses(sentence: str) -> list[str]:

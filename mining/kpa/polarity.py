@@ -8,6 +8,10 @@ from numpy.typing import NDArray
 NEGATIVE_BELOW_STARS = 2.5
 POSITIVE_ABOVE_STARS = 3.5
 
+# The stars of a review this short may stand for the sentiment of its text (paper section 5).
+SHORT_SENTENCES = 3
+SHORT_TOKENS = 64
+
 
 class Polarity(IntEnum):
     NEGATIVE = -1

@@ -1,6 +1,5 @@
 """An encoder, the heads that were fitted on it and their thresholds, ready to run."""
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,8 +15,8 @@ from safetensors.numpy import load
 from mining.kpa import polarity
 from mining.kpa.matching import Encoded, Indices, Matcher, Scores
 from mining.neural import heads
-from mining.neural.encoder import BACKEND, Checkpoint, Encoder
-from mining.neural.graph import Weights
+from mining.neural.cross_encoder import CrossEncoder
+from mining.neural.encoder import Checkpoint, Encoder, backend, identity
 from mining.neural.rescoring import Blend, RescoringMatcher
 from mining.neural.tuning.tuned import Tuned
 from mining.progress import Progress, silent
@@ -40,7 +39,7 @@ class Models:
         self._weights = {name: array.astype(np.float32) for name, array in load(weights).items()}
         self._checkpoint = Checkpoint(**manifest["checkpoint"])
         self._adapter = heads.section(self._weights, "adapter")
-        identity = encoder_identity(self._checkpoint, self._adapter)
+        own = identity(self._checkpoint, self._adapter)
         entries = manifest["heads"]
         self._tuned = {
             name: Tuned(storage / entries[name]["checkpoint"], _TUNED_OUTPUTS[name])
@@ -48,10 +47,10 @@ class Models:
             if "checkpoint" in entries[name]
         }
         on_vectors = [name for name in HEADS if name not in self._tuned]
-        if strangers := [name for name in on_vectors if entries[name]["encoder"] != identity]:
+        if strangers := [name for name in on_vectors if entries[name]["encoder"] != own]:
             raise ValueError(f"These heads were fitted on another encoder: {', '.join(strangers)}.")
         self.width = self._weights["sentiment.weight"].shape[1]
-        self.cache_key = sha256(f"{identity} {BACKEND} float16".encode()).hexdigest()[:32]
+        self.cache_key = sha256(f"{own} {backend()} float16".encode()).hexdigest()[:32]
         self.thresholds = Thresholds(
             **{name: manifest["heads"][name]["threshold"] for name in HEADS}
         )
@@ -64,6 +63,13 @@ class Models:
             blend = Blend(**entries["match"]["blend"])
             self.matcher = RescoringMatcher(self.vector_matcher, cross_encoder, blend)
             self.mining_matcher = self.matcher
+        elif added := manifest.get("rescorer"):
+            rescorer = CrossEncoder(
+                Checkpoint(**added["checkpoint"]),
+                heads.section(self._weights, "rescorer"),
+                None if storage == Path() else storage / "scores",
+            )
+            self.matcher = RescoringMatcher(self.vector_matcher, rescorer, Blend(**added["blend"]))
 
     @contextmanager
     def reporting(self, progress: Progress) -> Iterator[None]:
@@ -118,11 +124,3 @@ class Models:
         if tuned := self._tuned.get("argument_quality"):
             return tuned.outputs(sentences.texts)[:, 0].clip(0, 1)
         return heads.linear(self._weights, "argument_quality", sentences.vectors)[:, 0].clip(0, 1)
-
-
-def encoder_identity(checkpoint: Checkpoint, adapter: Weights) -> str:
-    """Changes whenever the checkpoint or the adapter does."""
-    state = sha256(json.dumps(vars(checkpoint), sort_keys=True).encode())
-    for name in sorted(adapter):
-        state.update(name.encode() + adapter[name].astype("<f2").tobytes())
-    return state.hexdigest()[:32]

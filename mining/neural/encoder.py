@@ -1,12 +1,14 @@
-"""Sentences to vectors: a hub checkpoint with our adapter, run by ONNX Runtime."""
+"""Texts to vectors: a hub checkpoint with our adapter, on the CPU or a GPU."""
 
 import json
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
+from typing import Any, Protocol
 
 import numpy as np
 import onnxruntime
@@ -17,11 +19,7 @@ from tokenizers import Tokenizer
 
 from mining.errors import InputError
 from mining.neural import graph
-
-BACKEND = f"onnxruntime-{graph.PRECISION}"
-
-# Small enough for a batch's activations to stay in a core's cache.
-_BATCH_TOKENS = 512
+from mining.neural.device import device
 
 
 @dataclass(frozen=True)
@@ -45,19 +43,45 @@ class Checkpoint:
         tokenizer.enable_truncation(self.max_tokens)
         return tokenizer
 
-
-class Encoder:
-    def __init__(self, checkpoint: Checkpoint, adapter: graph.Weights) -> None:
-        """`adapter` holds a low-rank pair, `<layer>.up` and `<layer>.down`, for each layer."""
-        config = json.loads(checkpoint.file("config.json").read_bytes())
-        weights = load_file(checkpoint.file("model.safetensors"))
+    def adapted(self, adapter: graph.Weights) -> tuple[graph.Weights, dict[str, Any]]:
+        """Weights and configuration. `adapter` has `<layer>.up` and `<layer>.down` for a layer."""
+        config = json.loads(self.file("config.json").read_bytes())
+        weights = {
+            name.removeprefix(f"{config['model_type']}."): array
+            for name, array in load_file(self.file("model.safetensors")).items()
+        }
         for layer in {name.rpartition(".")[0] for name in adapter}:
             # In double precision, so that no BLAS rounds a weight to another quantisation level.
             change = adapter[f"{layer}.up"].astype(float) @ adapter[f"{layer}.down"].astype(float)
             weights[f"{layer}.weight"] = (weights[f"{layer}.weight"] + change).astype(np.float32)
+        return weights, config
+
+
+def identity(checkpoint: Checkpoint, adapter: graph.Weights) -> str:
+    """Changes whenever the checkpoint or the adapter does."""
+    state = sha256(json.dumps(vars(checkpoint), sort_keys=True).encode())
+    for name in sorted(adapter):
+        state.update(name.encode() + adapter[name].astype("<f2").tobytes())
+    return state.hexdigest()[:32]
+
+
+class Network(Protocol):
+    batch_tokens: int
+    workers: int
+
+    def pooled(self, ids: NDArray[np.int64]) -> NDArray[np.float32]:
+        """The mean of the last layer, for texts of one length."""
+
+
+class Int8Network:
+    # Small enough for a batch's activations to stay in a core's cache.
+    batch_tokens = 512
+
+    def __init__(self, weights: graph.Weights, config: Mapping[str, Any]) -> None:
         options = onnxruntime.SessionOptions()
         # Whole batches on separate threads scale better than threads within each small operator.
         options.intra_op_num_threads = 1
+        self.workers = _cores()
         self._session = onnxruntime.InferenceSession(
             graph.build(weights, config),
             options,
@@ -65,29 +89,49 @@ class Encoder:
             # The fused operator is several times slower than the two that it replaces.
             disabled_optimizers=["SkipLayerNormFusion"],
         )
+
+    def pooled(self, ids: NDArray[np.int64]) -> NDArray[np.float32]:
+        (states,) = self._session.run(None, {"ids": ids})
+        return np.asarray(states.mean(axis=1))
+
+
+def backend() -> str:
+    """Each rounds in its own way, so what one has computed is cached apart from the other's."""
+    return "torch-cuda-float16" if device() == "cuda" else f"onnxruntime-{graph.PRECISION}"
+
+
+class Encoder:
+    def __init__(self, checkpoint: Checkpoint, adapter: graph.Weights) -> None:
+        weights, config = checkpoint.adapted(adapter)
+        self._network: Network
+        if device() == "cuda":
+            from mining.neural.cuda import HalfNetwork
+
+            self._network = HalfNetwork(weights, config)
+        else:
+            self._network = Int8Network(weights, config)
         self._tokenizer = checkpoint.tokenizer()
         self.width: int = config["hidden_size"]
 
-    def encode(self, texts: Sequence[str]) -> NDArray[np.float16]:
-        """One vector a text. It is the same, bit for bit, whatever else is encoded with it."""
+    def encode(self, texts: Sequence[str] | Sequence[tuple[str, str]]) -> NDArray[np.float16]:
+        """One vector a text or pair: the same, bit for bit, whatever else is encoded with it."""
         ids = [encoding.ids for encoding in self._tokenizer.encode_batch_fast(list(texts))]
         vectors = np.empty((len(ids), self.width), np.float16)
 
         def run(rows: list[int]) -> None:
-            (states,) = self._session.run(None, {"ids": np.array([ids[row] for row in rows])})
-            vectors[rows] = states.mean(axis=1)
+            vectors[rows] = self._network.pooled(np.array([ids[row] for row in rows]))
 
-        with ThreadPoolExecutor(_cores()) as pool:
-            list(pool.map(run, _equal_length_batches(ids)))
+        with ThreadPoolExecutor(self._network.workers) as pool:
+            list(pool.map(run, _equal_length_batches(ids, self._network.batch_tokens)))
         return vectors
 
 
-def _equal_length_batches(ids: list[list[int]]) -> Iterator[list[int]]:
+def _equal_length_batches(ids: list[list[int]], tokens: int) -> Iterator[list[int]]:
     by_length = defaultdict(list)
-    for row, tokens in enumerate(ids):
-        by_length[len(tokens)].append(row)
+    for row, text in enumerate(ids):
+        by_length[len(text)].append(row)
     for length, rows in by_length.items():
-        size = max(1, _BATCH_TOKENS // length)
+        size = max(1, tokens // length)
         for start in range(0, len(rows), size):
             yield rows[start : start + size]
 

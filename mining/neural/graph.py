@@ -38,6 +38,11 @@ def build(weights: Weights, config: Mapping[str, Any]) -> bytes:
     return bytes(model.SerializeToString())
 
 
+def first_position(config: Mapping[str, Any]) -> int:
+    """RoBERTa numbers its positions from after the padding token's id."""
+    return int(config["pad_token_id"]) + 1 if config["model_type"] == "roberta" else 0
+
+
 class _Graph:
     def __init__(self, weights: Weights, config: Mapping[str, Any]) -> None:
         self.weights = weights
@@ -66,6 +71,7 @@ class _Graph:
             for kind in ("word", "position", "token_type")
         )
         length = self.op("Shape", ids, start=1)
+        positions = positions[first_position(self.config) :]
         placed = self.op("Slice", positions + types[0], np.array([0]), length)
         summed = self.op("Add", self.op("Gather", words, ids), placed)
         return self.normalise(summed, "embeddings.LayerNorm")

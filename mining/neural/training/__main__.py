@@ -1,4 +1,4 @@
-"""`python -m mining.neural.training DATA_DIR` rebuilds the shipped bundle."""
+"""`python -m mining.neural.training DATA_DIR` rebuilds the shipped bundles."""
 
 import sys
 from argparse import ArgumentParser
@@ -8,8 +8,9 @@ from tqdm import tqdm
 
 from mining.errors import InputError
 from mining.neural import profiles
-from mining.neural.training import build
+from mining.neural.training import build, calibration
 from mining.neural.training.corpus import Corpus
+from mining.neural.training.shipping import Shipment
 
 
 def main() -> None:
@@ -25,12 +26,10 @@ def main() -> None:
         bar.desc, bar.total = stage, total
         bar.update(done - bar.n)
 
-    profile = profiles.DEFAULT_PROFILE
     try:
-        weights = (
-            profiles.read(profile)[1] if options.calibrate_only else build.train(corpus, progress)
-        )
-        build.write(options.out, profile, build.calibrate(corpus, weights), weights)
+        keep = options.calibrate_only
+        shipment = Shipment.read(profiles.FOLDER) if keep else build.train(corpus, progress)
+        calibration.calibrated(corpus, shipment).write(options.out)
     except InputError as error:
         sys.exit(str(error))
 

@@ -48,11 +48,7 @@ class Batches:
                 for number, concept in concepts.items()
                 for wording in concept.wordings
             ]
-        groups: dict[tuple[str, str], list[Pair]] = defaultdict(list)
-        for pair in corpus.pairs:
-            if pair.split == "train":
-                groups[pair.kind, pair.group].append(pair)
-        self._judged = [_judged(pairs) for pairs in groups.values()]
+        self._judged = judged(corpus.pairs)
 
     def epoch(self) -> list[Batch]:
         batches = list(self._judged)
@@ -66,7 +62,7 @@ class Batches:
 
     def _against_concepts(self, kind: str, examples: list[Example]) -> Batch:
         concepts = self._concepts[kind]
-        rows = [_targets(example, concepts) for example in examples]
+        rows = [targets_of(example, concepts) for example in examples]
         made = {number for row in rows for number in row}
         others = [number for number in concepts if number not in made]
         self._random.shuffle(others)
@@ -83,6 +79,23 @@ class Batches:
         return wording.rstrip(".!") if self._random.random() < 0.3 else wording
 
 
+def judged(pairs: list[Pair]) -> list[Batch]:
+    groups: dict[tuple[str, str], list[Pair]] = defaultdict(list)
+    for pair in sorted(pairs, key=lambda pair: pair.sentence):
+        if pair.split == "train":
+            groups[pair.kind, pair.group].append(pair)
+    size = 4 * SENTENCES
+    return [
+        _judged(group[start : start + size])
+        for group in groups.values()
+        for start in range(0, len(group), size)
+    ]
+
+
+def of_sentences(examples: list[Example]) -> list[Batch]:
+    return [Batch(examples[at : at + SENTENCES]) for at in range(0, len(examples), SENTENCES)]
+
+
 def _judged(pairs: list[Pair]) -> Batch:
     sentences = list(dict.fromkeys(pair.sentence for pair in pairs))
     key_points = list(dict.fromkeys(pair.key_point for pair in pairs))
@@ -92,7 +105,7 @@ def _judged(pairs: list[Pair]) -> Batch:
     return Batch([Example(text, "") for text in sentences], key_points, targets)
 
 
-def _targets(example: Example, concepts: dict[int, Concept]) -> dict[int, float]:
+def targets_of(example: Example, concepts: dict[int, Concept]) -> dict[int, float]:
     """The target for each concept that is not a plain no."""
     targets = dict.fromkeys(example.doubtful, 0.4) | dict.fromkeys(example.matches or (), 1.0)
     for number in example.matches or ():

@@ -1,101 +1,58 @@
-"""From the corpus to a bundle's two files: train, fit argument quality, set the thresholds."""
+"""From the corpus to both profiles' weights: a student, a teacher, and the student again."""
 
-import json
-from dataclasses import asdict
-from pathlib import Path
+import random
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import load, save
+from safetensors.numpy import save
 from sklearn.linear_model import RidgeCV
 
-from mining.kpa import metrics
-from mining.kpa.polarity import Polarity
 from mining.neural import heads
-from mining.neural.bundle import HEADS, Models, Thresholds, encoder_identity
-from mining.neural.encoder import Checkpoint, Encoder
-from mining.neural.training.corpus import REAL_KINDS, Corpus, read_rows
-from mining.neural.training.fit import fit
+from mining.neural.encoder import Encoder
+from mining.neural.training import batches, calibration, distilling, student, teacher
+from mining.neural.training.adapted import Trained
+from mining.neural.training.batches import Batch, Batches
+from mining.neural.training.corpus import Corpus, read_rows
+from mining.neural.training.shipping import CHECKPOINT, TEACHER_CHECKPOINT, Shipment
 from mining.progress import Progress
 
-CHECKPOINT = Checkpoint(
-    "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", 96
-)
-EPOCHS = 4
+FIRST_EPOCHS = 4
+LATER_EPOCHS = 2
 SEED = 0
 
-# The shares of good key points that each filter lets through. A point is usually made in
-# several ways, so losing a good wording costs less than keeping a bad one.
-ARGUMENT_QUALITY_RECALL = 0.98
-KEY_POINT_QUALITY_RECALL = 0.7
+
+def train(corpus: Corpus, progress: Progress) -> Shipment:
+    dealer = Batches(corpus, SEED)
+    labelled = [batch for _ in range(FIRST_EPOCHS) for batch in dealer.epoch()]
+    first = _with_argument_quality(corpus, student.fit(labelled, CHECKPOINT, {}, SEED, progress))
+    models = Shipment(save(first)).models()
+    taught = teacher.fit(corpus, TEACHER_CHECKPOINT, models, SEED, progress)
+    rescorer = save({f"rescorer.{name}": array for name, array in taught.items()})
+    thorough = calibration.calibrated(corpus, Shipment(save(first), rescorer)).models()
+    distilled = list(distilling.batches(corpus, thorough, SEED, progress))
+    second = student.fit(later_batches(corpus, distilled), CHECKPOINT, first, SEED, progress)
+    return Shipment(save(_with_argument_quality(corpus, second)), rescorer)
 
 
-def train(corpus: Corpus, progress: Progress, epochs: int = EPOCHS) -> bytes:
-    """The weights of a new bundle."""
-    weights = fit(corpus, CHECKPOINT, epochs, SEED, progress)
-    progress("Fitting argument quality")
-    return save(weights | _argument_quality(corpus, weights))
+def later_batches(corpus: Corpus, distilled: list[Batch]) -> list[Batch]:
+    """Stars and arguments are furthest from the task, so they are seen once, and early."""
+    dice, dealer = random.Random(SEED), Batches(corpus, SEED + 1)
+    starred = dice.sample(corpus.starred, min(len(corpus.starred), 2400))
+    once = batches.of_sentences(starred) + batches.judged(corpus.arguments)
+    dealt: list[Batch] = []
+    for epoch in range(LATER_EPOCHS):
+        mixed = dealer.epoch() + distilled + ([] if epoch else once)
+        dealt += dice.sample(mixed, len(mixed))
+    return dealt
 
 
-def calibrate(corpus: Corpus, weights: bytes) -> dict[str, Any]:
-    """The manifest for these weights, with thresholds from the dev businesses."""
-    models = Models(manifest(weights, Thresholds(0, 0, 0, 0)), weights)
-    examples = [example for example in corpus.examples if example.split == "dev"]
-    clear = [example for example in examples if example.polarity != "mixed"]
-    sentiment = metrics.sentiment_threshold(
-        models.sentiment(models.encode([example.text for example in clear])),
-        np.array([Polarity[example.polarity.upper()] for example in clear], np.int8),
-    )
-    short = [example for example in examples if example.verdict]
-    encoded = models.encode([example.text for example in short])
-    good = np.array([example.verdict == "good" for example in short])
-    thresholds = Thresholds(
-        sentiment,
-        metrics.threshold_for_recall(
-            models.argument_quality(encoded), good, ARGUMENT_QUALITY_RECALL
-        ),
-        metrics.threshold_for_recall(
-            models.key_point_quality(encoded), good, KEY_POINT_QUALITY_RECALL
-        ),
-        max(_match_threshold(corpus, models, kind) for kind in REAL_KINDS),
-    )
-    return manifest(weights, thresholds)
-
-
-def manifest(weights: bytes, thresholds: Thresholds) -> dict[str, Any]:
-    identity = encoder_identity(CHECKPOINT, heads.section(load(weights), "adapter"))
-    return {
-        "checkpoint": asdict(CHECKPOINT),
-        "heads": {
-            name: {"encoder": identity, "threshold": round(getattr(thresholds, name), 4)}
-            for name in HEADS
-        },
-    }
-
-
-def write(folder: Path, profile: str, manifest: dict[str, Any], weights: bytes) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / f"{profile}.safetensors").write_bytes(weights)
-    (folder / f"{profile}.json").write_text(json.dumps(manifest, indent=2) + "\n")
-
-
-def _argument_quality(corpus: Corpus, weights: dict[str, Any]) -> dict[str, NDArray[np.float16]]:
+def _with_argument_quality(corpus: Corpus, weights: Trained) -> dict[str, NDArray[Any]]:
     rows = read_rows(corpus.data / "argq" / "train.csv.gz")
     encoder = Encoder(CHECKPOINT, heads.section(weights, "adapter"))
     vectors = encoder.encode([row["argument"] for row in rows]).astype(np.float64)
     ridge = RidgeCV(np.logspace(0, 4, 9)).fit(vectors, [float(row["WA"]) for row in rows])
-    return {
+    return weights | {
         "argument_quality.weight": ridge.coef_[None].astype(np.float16),
         "argument_quality.bias": np.array([ridge.intercept_], np.float16),
     }
-
-
-def _match_threshold(corpus: Corpus, models: Models, kind: str) -> float:
-    pairs = [pair for pair in corpus.pairs if pair.split == "dev" and pair.kind == kind]
-    scores = models.matcher.paired_scores(
-        models.encode([pair.sentence for pair in pairs]),
-        models.encode([pair.key_point for pair in pairs]),
-    )
-    correct = np.array([pair.matches for pair in pairs])
-    return metrics.threshold_for_precision(scores, correct, metrics.MATCH_PRECISION)

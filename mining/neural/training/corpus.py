@@ -12,6 +12,7 @@ from functools import cached_property
 from pathlib import Path
 
 from mining.errors import InputError
+from mining.kpa import polarity, sentences
 from mining.kpa.splits import Split, position, split_of
 
 FOLDER = Path(__file__).parent.parent / "corpus"
@@ -97,6 +98,9 @@ class Corpus:
             _example(row, *self._resolve(row["kind"], row["sentence"]))
             for row in read_rows(FOLDER / "real_sentences.csv.gz")
         ]
+        for row in read_rows(FOLDER / "real_verdicts.csv.gz"):
+            text, split = self._resolve(row["kind"], row["sentence"])
+            found.append(Example(text, row["polarity"], split, verdict=row["verdict"]))
         return found + self.public_sentiment("semeval16") + self.public_sentiment("dynasent")
 
     @cached_property
@@ -109,6 +113,43 @@ class Corpus:
             matches = row["matches"] == "1"
             found.append(Pair(row["kind"], row["group"], sentence, key_point, matches, split))
         return found
+
+    @cached_property
+    def arguments(self) -> list[Pair]:
+        """ArgKP's training split, grouped by topic and stance."""
+        claims, points, labels = (
+            read_rows(self.data / "argkp" / f"{name}_train.csv")
+            for name in ("arguments", "key_points", "labels")
+        )
+        claim_of = {row["arg_id"]: row for row in claims}
+        point_of = {row["key_point_id"]: row["key_point"] for row in points}
+        found = []
+        for row in labels:
+            claim = claim_of[row["arg_id"]]
+            texts = claim["argument"], point_of[row["key_point_id"]]
+            group = f"{claim['topic']} {claim['stance']}"
+            found.append(Pair("argkp", group, *texts, row["label"] == "1", "train"))
+        return found
+
+    @cached_property
+    def starred(self) -> list[Example]:
+        """The training businesses' short reviews, labelled by their stars (paper section 5)."""
+        return [
+            Example(review["text"], side.word)
+            for kind in REAL_KINDS
+            for review in self.reviews_of(kind, "train")
+            if (side := polarity.of_stars(float(review["stars"])))
+            and sentences.count_tokens(review["text"]) <= polarity.SHORT_TOKENS
+            and len(sentences.split(review["text"])) <= polarity.SHORT_SENTENCES
+        ]
+
+    def reviews_of(self, kind: str, split: Split) -> list[dict[str, str]]:
+        return [review for review in self.reviews[kind] if split_of(review["business"]) == split]
+
+    def unlabelled(self, kind: str) -> list[str]:
+        """The training businesses' distinct sentences."""
+        texts = (review["text"] for review in self.reviews_of(kind, "train"))
+        return sorted({text[a:b] for text in texts for a, b in sentences.split(text)})
 
     def public_sentiment(self, name: str) -> list[Example]:
         """Half of the file, by hash, is held out."""

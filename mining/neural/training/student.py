@@ -1,30 +1,27 @@
 """The trainable twin of the encoder and heads that `mining.neural.bundle` runs."""
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
-from transformers import AutoModel
 
 from mining.neural.encoder import Checkpoint
+from mining.neural.graph import Weights
 from mining.neural.heads import SENTIMENTS, VERDICTS
+from mining.neural.training.adapted import Adapted, Trained
+from mining.neural.training.batches import Batch
+from mining.progress import Progress
 
 RANK = 64
+LEARNING_RATE = 1e-3
+# A student that has had its first lessons is moved more gently.
+LATER_LEARNING_RATE = 6e-4
 
-
-class LowRank(nn.Module):
-    """A frozen linear layer plus a trained low-rank change (Hu et al. 2021, LoRA)."""
-
-    def __init__(self, frozen: nn.Linear) -> None:
-        super().__init__()
-        self.frozen = frozen
-        self.down = nn.Parameter(torch.randn(RANK, frozen.in_features) / frozen.in_features**0.5)
-        self.up = nn.Parameter(torch.zeros(frozen.out_features, RANK))
-
-    def forward(self, values: Tensor) -> Tensor:
-        change = functional.linear(functional.linear(values, self.down), self.up)
-        return self.frozen(values) + change
+_SENTIMENT_TARGETS = {
+    "positive": (1.0, 0.0, 0.0),
+    "negative": (0.0, 1.0, 0.0),
+    "neutral": (0.0, 0.0, 1.0),
+    "mixed": (0.45, 0.45, 0.1),
+}
 
 
 class Tower(nn.Module):
@@ -56,55 +53,43 @@ class Match(nn.Module):
         return logits
 
 
-class Student(nn.Module):
+class Student(Adapted):
     def __init__(self, checkpoint: Checkpoint) -> None:
-        super().__init__()
-        self.tokenizer = checkpoint.tokenizer()
-        self.max_tokens = checkpoint.max_tokens
-        self.adapter = AutoModel.from_pretrained(
-            checkpoint.name,
-            revision=checkpoint.revision,
-            add_pooling_layer=False,
-            attention_probs_dropout_prob=0.0,
-            hidden_dropout_prob=0.0,
-            attn_implementation="eager",
-        ).requires_grad_(False)
-        for name, layer in list(self.adapter.named_modules()):
-            if isinstance(layer, nn.Linear):
-                self.adapter.set_submodule(name, LowRank(layer))
-        width = self.adapter.config.hidden_size
-        self.sentiment = nn.Linear(width, len(SENTIMENTS))
-        self.key_point_quality = nn.Linear(width, len(VERDICTS))
-        self.match = Match(width)
+        super().__init__(checkpoint, RANK)
+        self.sentiment = nn.Linear(self.width, len(SENTIMENTS))
+        self.key_point_quality = nn.Linear(self.width, len(VERDICTS))
+        self.match = Match(self.width)
 
-    def encode(self, texts: list[str]) -> Tensor:
-        """Mean-pooled vectors. Sentences share rows, each attending only to itself."""
-        sentences = [encoding.ids for encoding in self.tokenizer.encode_batch_fast(texts)]
-        ids, positions, owners = _packed(sentences, self.max_tokens)
-        apart = owners[:, None, :, None] != owners[:, None, None, :]
-        with torch.autocast("cpu", torch.bfloat16):
-            states = self.adapter(
-                input_ids=ids, position_ids=positions, attention_mask=apart.bfloat16() * -1e9
-            ).last_hidden_state
-        sums = torch.zeros(len(texts) + 1, states.shape[-1])
-        sums = sums.index_add(0, owners.flatten(), states.flatten(0, 1).float())
-        return sums[:-1] / torch.tensor([[len(tokens)] for tokens in sentences])
-
-    def trained_weights(self) -> dict[str, NDArray[np.float16]]:
-        return {
-            name: parameter.detach().half().numpy()
-            for name, parameter in self.named_parameters()
-            if parameter.requires_grad
-        }
+    def loss(self, batch: Batch) -> Tensor:
+        """Of sentiment, key point quality and matching at once, as far as each is known."""
+        examples = batch.sentences
+        vectors = self.pooled([example.text for example in examples] + batch.key_points)
+        sentences, key_points = vectors[: len(examples)], vectors[len(examples) :]
+        losses = []
+        if rows := [row for row, example in enumerate(examples) if example.polarity]:
+            targets = torch.tensor([_SENTIMENT_TARGETS[examples[row].polarity] for row in rows])
+            logits = self.sentiment(sentences[rows])
+            losses.append(functional.cross_entropy(logits, targets, reduction="sum"))
+        if rows := [row for row, example in enumerate(examples) if example.verdict]:
+            targets = torch.tensor([VERDICTS.index(examples[row].verdict) for row in rows])
+            logits = self.key_point_quality(sentences[rows])
+            losses.append(functional.cross_entropy(logits, targets, reduction="sum"))
+        if batch.targets is not None:
+            targets = torch.from_numpy(batch.targets)
+            known = ~targets.isnan()
+            logits = self.match(sentences, key_points)[known]
+            losses.append(
+                functional.binary_cross_entropy_with_logits(logits, targets[known], reduction="sum")
+            )
+        return torch.stack(losses).sum() / len(examples)
 
 
-def _packed(sentences: list[list[int]], width: int) -> Tensor:
-    """Rows of token ids, of their positions, and of the sentence that each belongs to."""
-    rows: list[list[tuple[int, int, int]]] = []
-    for owner, tokens in sorted(enumerate(sentences), key=lambda item: -len(item[1])):
-        row = next((row for row in rows if len(row) + len(tokens) <= width), None)
-        if row is None:
-            rows.append(row := [])
-        row += [(token, position, owner) for position, token in enumerate(tokens)]
-    padding = (0, 0, len(sentences))
-    return torch.tensor([row + [padding] * (width - len(row)) for row in rows]).permute(2, 0, 1)
+def fit(
+    batches: list[Batch], checkpoint: Checkpoint, start: Weights, seed: int, progress: Progress
+) -> Trained:
+    """The adapter and the heads that are trained with it, from `start` if that is not empty."""
+    torch.manual_seed(seed)
+    student = Student(checkpoint)
+    student.load_state_dict({name: torch.tensor(it) for name, it in start.items()}, strict=False)
+    rate = LATER_LEARNING_RATE if start else LEARNING_RATE
+    return student.fit(batches, len(batches), student.loss, rate, progress)

@@ -1,0 +1,45 @@
+"""The shipped model that reads a sentence and a key point together."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from hashlib import sha256
+from pathlib import Path
+
+import numpy as np
+
+from mining.kpa.matching import Scores
+from mining.neural import heads
+from mining.neural.encoder import Checkpoint, Encoder, backend, identity
+from mining.neural.graph import Weights
+from mining.neural.tuning.memory import remembered
+
+
+class CrossEncoder:
+    def __init__(self, checkpoint: Checkpoint, weights: Weights, cache: Path | None) -> None:
+        """With a `cache` folder, each pair is read once, ever."""
+        self._checkpoint, self._weights, self._cache = checkpoint, weights, cache
+
+    @cached_property
+    def key(self) -> str:
+        described = f"{identity(self._checkpoint, self._weights)} {backend()}"
+        return sha256(described.encode()).hexdigest()[:32]
+
+    def logits(self, sentences: Sequence[str], key_points: Sequence[str]) -> Scores:
+        pairs = list(zip(sentences, key_points, strict=True))
+        if self._cache is None:
+            return self._read(pairs)[:, 0]
+        self._cache.mkdir(parents=True, exist_ok=True)
+        return remembered(
+            self._cache / f"{self.key}.sqlite3",
+            ["\0".join(pair) for pair in pairs],
+            lambda rows: self._read([pairs[row] for row in rows]),
+        )[:, 0]
+
+    @cached_property
+    def _encoder(self) -> Encoder:
+        return Encoder(self._checkpoint, heads.section(self._weights, "adapter"))
+
+    def _read(self, pairs: list[tuple[str, str]]) -> Scores:
+        # Summed row by row: a matrix product's rounding would depend on the number of pairs.
+        weighted = self._encoder.encode(pairs) * self._weights["output.weight"]
+        return np.asarray(weighted.sum(axis=1, keepdims=True) + self._weights["output.bias"])
