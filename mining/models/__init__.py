@@ -1,4 +1,11 @@
-from mining.models.analyses import AnalysedReview, Analysis, BusinessSummary, Match, Salience
+from mining.models.analyses import (
+    AnalysedReview,
+    Analysis,
+    Arrival,
+    BusinessSummary,
+    Match,
+    Salience,
+)
 from mining.models.bundles import Bundle, VectorShard
 from mining.models.domains import Business, Domain
 from mining.models.imports import Holding, Import, Upload
@@ -12,6 +19,7 @@ from mining.models.versions import LabelSet, ModelVersion
 __all__ = [
     "AnalysedReview",
     "Analysis",
+    "Arrival",
     "Bundle",
     "Business",
     "BusinessSummary",

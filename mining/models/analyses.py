@@ -38,6 +38,9 @@ class Analysis(models.Model):
         default=0, help_text="Key points matched per review, averaged over businesses."
     )
     notes = models.JSONField(default=list, blank=True, help_text="What is missing, and why.")
+    drift = models.JSONField(
+        default=dict, blank=True, help_text="The coverage of the reviews that came after mining."
+    )
     opinions = models.CharField(
         max_length=100, blank=True, help_text="The folder of arrays that previews are made from."
     )
@@ -49,6 +52,19 @@ class Analysis(models.Model):
 
     def __str__(self) -> str:
         return f"Analysis {self.pk}"
+
+
+class Arrival(models.Model):
+    """A change in the reviews of a finished analysis, so that each revision can name its own."""
+
+    analysis = models.ForeignKey(Analysis, models.CASCADE, related_name="arrivals")
+    revision = models.PositiveIntegerField(help_text="The first that holds this change.")
+    added = models.JSONField(help_text="Ids of reviews.")
+    removed = models.JSONField(help_text="Ids of reviews that were edited, undone or merged away.")
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.analysis}, revision {self.revision}"
 
 
 class BusinessSummary(models.Model):

@@ -1,7 +1,12 @@
 from django.db import models
-from django.db.models.functions import Substr
+from django.db.models.functions import Coalesce, Substr
 
+from mining.models.analyses import AnalysedReview
 from mining.models.imports import Import
+
+# A review's business as its file knows it, whatever has been merged since. Keys are unique in it.
+SOURCE = Coalesce("filed_under", "business")
+SOURCE_KEY = Coalesce("filed_under__key", "business__key")
 
 
 class ReviewQuerySet(models.QuerySet["Review"]):
@@ -54,6 +59,9 @@ class Review(models.Model):
         db_default={},
         blank=True,
         help_text="Its text in each of the domain's kept columns. Empty cells are left out.",
+    )
+    kind = models.PositiveSmallIntegerField(
+        choices=AnalysedReview.Kind, null=True, blank=True, help_text="Empty until it is analysed."
     )
     # Last, so that SQLite reads the other columns without stepping over a long text.
     text = models.TextField()
