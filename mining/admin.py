@@ -6,6 +6,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from mining.admin_training import train
 from mining.models import Analysis, Bundle, Business, Domain, Import, Job, KeyPointSet, SetEntry
 from mining.services import jobs
 
@@ -25,6 +26,7 @@ class ReadOnly:
 class DomainAdmin(ReadOnly, admin.ModelAdmin[Domain]):
     list_display = ("name", "sandbox", "bundle", "created")
     search_fields = ("name",)
+    actions = (train,)
 
 
 @admin.register(Business)

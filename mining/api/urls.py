@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from mining.api import analyses, domains, imports, jobs, overrides, summaries
+from mining.api import analyses, domains, imports, jobs, overrides, reports, summaries, trainings
 
 in_domain = [
     path("", domains.DomainDetail.as_view()),
@@ -11,6 +11,7 @@ in_domain = [
     path("imports/<int:pk>/undo/", imports.ImportUndo.as_view()),
     path("analyses/", analyses.AnalysisList.as_view()),
     path("analyses/<int:pk>/", analyses.AnalysisDetail.as_view()),
+    path("trainings/", trainings.TrainingList.as_view()),
     path("jobs/", jobs.JobList.as_view()),
     path("jobs/<int:pk>/", jobs.JobDetail.as_view()),
     path("jobs/<int:pk>/cancel/", jobs.JobCancel.as_view()),
@@ -22,6 +23,11 @@ in_domain = [
     path("unmatched-reviews/", summaries.UnmatchedReviewList.as_view()),
     path("overrides/", overrides.OverrideList.as_view()),
     path("overrides/<int:pk>/", overrides.OverrideDetail.as_view()),
+    path("reports/<slug:name>/", reports.ReportDetail.as_view()),
+    path("reports/<slug:name>.<slug:extension>", reports.ReportFile.as_view()),
+    path("sentences/", reports.SentenceList.as_view()),
+    path("links/", reports.LinkList.as_view()),
+    path("links/<int:pk>/", reports.LinkDetail.as_view()),
     path("exports/<str:name>", domains.Export.as_view()),
 ]
 

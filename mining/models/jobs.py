@@ -14,7 +14,9 @@ class Job(models.Model):
         IMPORT = "import"
         ANALYSE = "analyse", "Analysis"
         SAMPLE = "sample", "Sampling"
+        EVALUATE = "evaluate", "Evaluation"
         RETRAIN = "retrain", "Retraining"
+        TRAIN = "train", "Training"
 
     class Status(models.TextChoices):
         QUEUED = "queued"

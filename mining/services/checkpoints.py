@@ -8,7 +8,7 @@ from pathlib import Path
 
 from django.core.files.storage import default_storage
 
-from mining.models import Domain
+from mining.models import Domain, ModelVersion
 
 
 def path(name: str = "") -> Path:
@@ -38,3 +38,11 @@ def store(folder: Path) -> str:
         path(name).parent.mkdir(exist_ok=True)
         copy.rename(path(name))
     return name
+
+
+def discard(domain: Domain) -> None:
+    """Delete what was fine-tuned for this domain alone: it is large, and knows the reviews."""
+    own = set(domain.model_versions.exclude(checkpoint="").values_list("checkpoint", flat=True))
+    shared = ModelVersion.objects.exclude(domain=domain).values_list("checkpoint", flat=True)
+    for name in (f"tuning/{domain.pk}", *own - set(shared)):
+        shutil.rmtree(path(name), ignore_errors=True)

@@ -8,7 +8,7 @@ from django.utils.text import slugify
 
 from mining.errors import InputError
 from mining.models import Domain, Review
-from mining.services import opinions
+from mining.services import checkpoints, opinions
 from mining.services.bulk import delete_rows
 from mining.services.imports import cleanup
 
@@ -46,6 +46,7 @@ def delete(domain: Domain) -> None:
         raise InputError(f"“{domain}” has a job under way. Cancel it or wait, then delete.")
     Domain.objects.filter(pk=domain.pk).update(analysis=None)
     opinions.discard_old(domain)
+    checkpoints.discard(domain)
     for record in domain.imports.all():
         cleanup.delete_uploads(record)
     for analysis in domain.analyses.all():

@@ -34,7 +34,7 @@ class Tuned:
 
     @cached_property
     def _predictor(self) -> "Predictor":
-        from mining.neural.tuning.predictor import Predictor  # noqa: PLC0415
+        from mining.neural.tuning.predictor import Predictor
 
         return Predictor(self._folder)
 
