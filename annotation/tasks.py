@@ -23,6 +23,7 @@ from mining.tasks import HANDLERS
 logger = logging.getLogger(__name__)
 
 HANDLERS[Job.Kind.SAMPLE] = "annotation.services.sampling.run_job"
+HANDLERS[Job.Kind.EVALUATE] = "annotation.services.evaluation.running.run_job"
 
 POLL_SECONDS = 1
 # A campaign rests this many times as long as its review took, so a huge one cannot hog a core.
@@ -84,7 +85,7 @@ def _keep_ready() -> None:
     while True:
         try:
             caches["answers"].set(asking.ALIVE, True, 5 * POLL_SECONDS)
-            if (current := set(Domain.objects.values_list("analysis", flat=True))) != warmed:
+            if (current := set(Domain.objects.values_list("analysis__opinions"))) != warmed:
                 warm_up.apply_async(queue=asking.QUEUE)
                 warmed = current
             asking.discard_expired()

@@ -1,6 +1,7 @@
 from annotation.models.analyst_labels import Verdict
 from annotation.models.campaigns import Campaign, Consent
 from annotation.models.drafts import Draft, Edit, EditorEvent
+from annotation.models.evaluations import Configuration, Evaluation
 from annotation.models.items import Item
 from annotation.models.judgments import Judgment, Lease
 from annotation.models.labels import Adjudication, Label
@@ -12,10 +13,12 @@ __all__ = [
     "Adjudication",
     "Batch",
     "Campaign",
+    "Configuration",
     "Consent",
     "Draft",
     "Edit",
     "EditorEvent",
+    "Evaluation",
     "Flag",
     "Item",
     "Judgment",

@@ -56,6 +56,13 @@ class Campaign(models.Model):
     seed = models.PositiveIntegerField(default=0)
 
     judgments_per_item = models.PositiveSmallIntegerField(validators=between(1, 50))
+    budget = models.PositiveIntegerField(
+        default=0,
+        db_default=0,
+        validators=between(0, 200_000),
+        help_text="Judgments to spend on the items that the model is least sure of. "
+        "At 0, items are drawn at random.",
+    )
     batch_size = models.PositiveIntegerField(default=100, validators=between(1, 1000))
     lease_minutes = models.PositiveIntegerField(
         default=15,

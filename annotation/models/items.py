@@ -49,6 +49,11 @@ class Item(models.Model):
     random = models.BooleanField(
         default=True, help_text="Drawn at random, so fit for estimating precision and κ."
     )
+    adaptive = models.BooleanField(
+        default=False,
+        db_default=False,
+        help_text="Picked by the model's doubt, and judged only until its label is clear.",
+    )
 
     expected = models.JSONField(
         default=dict, blank=True, help_text="Known answers, to the questions that are beyond doubt."

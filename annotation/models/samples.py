@@ -9,6 +9,9 @@ class Sample(models.Model):
     key_point_sets = models.ManyToManyField("mining.KeyPointSet", related_name="+", blank=True)
     size = models.PositiveIntegerField(help_text="Sentences, or else draws for each key point set.")
     min_score = models.FloatField(null=True, blank=True, help_text="The paper's t_min.")
+    uncertain = models.BooleanField(
+        default=False, db_default=False, help_text="A round of what the model is least sure of."
+    )
     job = models.ForeignKey("mining.Job", models.SET_NULL, null=True, blank=True, related_name="+")
     bundle = models.ForeignKey(
         "mining.Bundle", models.PROTECT, null=True, blank=True, related_name="+"

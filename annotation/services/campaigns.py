@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
+from annotation.crowd.rounds import MIN_BUDGET
 from annotation.crowd.rules import MIN_KAPPA
 from annotation.models import Campaign, Item, Lease
 from annotation.services import assignment, control, items, materials, sources
@@ -17,6 +18,7 @@ State = Campaign.State
 SETTINGS = (
     "name",
     "judgments_per_item",
+    "budget",
     "consistency_items",
     "batch_size",
     "lease_minutes",
@@ -74,6 +76,10 @@ def create(
 def update(campaign: Campaign, consent: str | None = None, **settings: Any) -> None:
     with assignment.locked(campaign.pk) as stored:
         promised = stored.hourly_rate * stored.seconds_per_item, stored.currency
+        if "budget" in settings and bool(settings["budget"]) != bool(stored.budget):
+            raise InputError(
+                "Whether a campaign has a budget is settled when it is created. Start a new one."
+            )
         for name, value in settings.items():
             setattr(stored, name, value)
         _validate(stored)
@@ -129,6 +135,8 @@ def _prepare(campaign: Campaign) -> None:
     for item, category in zip(blank, cycle(categories)):
         item.category = category
     Item.objects.bulk_update(blank, ["category"])
+    if campaign.budget and not campaign.samples.exclude(added=None).exists():
+        raise InputError("A campaign with a budget picks from a domain. Add items from one first.")
     campaign.launched = timezone.now()
 
 
@@ -138,6 +146,8 @@ def _validate(campaign: Campaign) -> None:
     except ValidationError as error:
         faults = (f"{name}: {' '.join(texts)}" for name, texts in error.message_dict.items())
         raise InputError(" ".join(faults)) from error
+    if 0 < campaign.budget < MIN_BUDGET:
+        raise InputError(f"A budget needs {MIN_BUDGET} judgments or more.")
     names, given = MIN_KAPPA[campaign.task], campaign.min_kappa
     if not isinstance(given, dict) or not all(
         name in names and type(value) in (int, float) and -1 <= value <= 1

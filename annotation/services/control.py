@@ -10,7 +10,7 @@ from django.utils import timezone
 from annotation.crowd import exclusion, flags, rules
 from annotation.crowd.kappa import Agreement, Overlap, encode
 from annotation.models import Campaign, Flag, Judgment, Kappa, Participant
-from annotation.services import assignment, labels, standing
+from annotation.services import assignment, budgets, labels, standing
 from annotation.services.columns import Columns, columns_of
 
 Status = Participant.Status
@@ -43,7 +43,9 @@ def review(campaign: Campaign) -> None:
     for change in changed:
         standing.decide_automatically(*change)
     touched = campaign.judgments.filter(pk__gt=campaign.reviewed_to).values_list("item", flat=True)
-    labels.refresh(campaign, None if stale or changed else touched)
+    settled = budgets.settle(campaign)
+    labels.refresh(campaign, None if stale or changed else [*touched, *settled])
+    budgets.advance(campaign)
     row.update(reviewed=timezone.now(), reviewed_to=latest, halted=verdict.halted)
     campaign.refresh_from_db()
 

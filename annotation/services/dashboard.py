@@ -10,7 +10,7 @@ from django.utils import timezone
 from annotation.crowd.consistency import Consistency
 from annotation.crowd.tasks import Question
 from annotation.models import Batch, Campaign, Flag, Item, Judgment, Kappa, Lease, Participant
-from annotation.services import control, labels
+from annotation.services import budgets, control, labels
 
 PACE_WINDOW = timedelta(minutes=15)
 PACE_JUDGMENTS = 500
@@ -33,6 +33,8 @@ class Dashboard:
     finished_items: int
     judgments_needed: int
     judgments_kept: int
+    budget_left: int | None
+    """Judgments of a budget that are neither given nor asked for yet."""
     seconds_left: float | None
     nobody_left: bool
     halted: str
@@ -68,7 +70,10 @@ def of(campaign: Campaign) -> Dashboard:
         finished,
         needed,
         kept,
-        _seconds_left(campaign, needed - kept) if busy and not stuck else None,
+        budgets.left(campaign) if campaign.budget else None,
+        _seconds_left(campaign, max(needed, campaign.budget) - kept)
+        if busy and not stuck
+        else None,
         stuck,
         campaign.halted,
         _kappas(campaign),

@@ -72,10 +72,11 @@ def _labels(campaign: Campaign) -> Table:
             ),
             item.score,
             item.draws,
+            item.random,
         ]
         for item in labels.items_of(campaign).exclude(label=None).iterator()
     )
-    tail = ["label", "rule", "judgments", "confidence", "votes", "score", "draws"]
+    tail = ["label", "rule", "judgments", "confidence", "votes", "score", "draws", "random"]
     return [*_item(campaign, Item()), *tail], rows
 
 

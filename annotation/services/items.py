@@ -52,7 +52,7 @@ def add(campaign: Campaign, items: Iterable[Item]) -> int:
         last = labelled.aggregate(last=Max("position", default=-1))["last"]
         for position, item in enumerate(new, last + 1):
             item.campaign, item.position = campaign, position
-            item.needed = campaign.judgments_per_item
+            item.needed = 1 if item.adaptive else campaign.judgments_per_item
         Item.objects.bulk_create(new)
         # Once people are at work the order must stand, or their runs would no longer overlap.
         if new and present and not campaign.launched:
@@ -62,8 +62,11 @@ def add(campaign: Campaign, items: Iterable[Item]) -> int:
 
 
 def set_targets(campaign: Campaign) -> None:
-    """Say how many judgments each item needs. The earliest are judged twice over."""
-    labelled = campaign.items.filter(role__in=Item.LABELLED)
+    """Say how many judgments each item needs. The earliest are judged twice over.
+
+    Adaptive items are left to `budgets.settle`.
+    """
+    labelled = campaign.items.filter(role__in=Item.LABELLED, adaptive=False)
     twice = campaign.consistency_items
     for rows, role, times in (
         (labelled.filter(position__lt=twice), Item.Role.CONSISTENCY, 2),

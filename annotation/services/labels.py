@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, Q, QuerySet, TextField
+from django.db.models import Count, F, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from annotation.crowd import rules
@@ -27,7 +27,8 @@ def refresh(campaign: Campaign, item_ids: Iterable[int] | None = None) -> None:
     """Bring the labels of these items, or of all, up to date.
 
     An item gets one once it has all its judgments, or the campaign closes. In a team it gets one
-    from the first, so that one person's work is usable.
+    from the first, so that one person's work is usable. An adaptive item has all its judgments
+    when no more are asked for.
     """
     fitted = _fitted(campaign) if campaign.aggregation == Campaign.Aggregation.DAWID_SKENE else {}
     if item_ids is None or fitted:
@@ -40,6 +41,8 @@ def refresh(campaign: Campaign, item_ids: Iterable[int] | None = None) -> None:
         ruled = dict(rulings.values_list("item", "value"))
         stored = Label.objects.filter(item__in=part)
         before = {row.pop("item"): row for row in stored.values("item", *_FIELDS)}
+        settled = Item.objects.filter(pk__in=part, adaptive=True, kept__gte=F("needed"))
+        clear = set(settled.values_list("pk", flat=True)) if campaign.budget else set()
         now = {}
         for item in part:
             # A consistency item's second half stays out, so that its rule is everyone's.
@@ -47,7 +50,7 @@ def refresh(campaign: Campaign, item_ids: Iterable[int] | None = None) -> None:
             ruling = ruled.get(item, rules.UNDECIDED)
             if ruling != rules.UNDECIDED:
                 now[item] = _row(Label.Rule.ADJUDICATED, rules.Decision(ruling, None), answers)
-            elif len(answers) >= enough:
+            elif len(answers) >= (1 if item in clear else enough):
                 now[item] = _row(*_decide(campaign, answers, fitted.get(item)), answers)
         if gone := before.keys() - now.keys():
             stored.filter(item__in=gone).delete()

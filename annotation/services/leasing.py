@@ -9,6 +9,7 @@ from django.utils import timezone
 from annotation.crowd.policy import Policy, hide
 from annotation.models import Batch, Item, Judgment, Lease
 from annotation.models.items import HAS_ROOM
+from annotation.services import budgets
 from annotation.services.assignment import release
 from mining.services.bulk import insert_rows
 
@@ -58,7 +59,8 @@ def shortage(batch: Batch) -> Batch.Reason | None:
         return None
     taken = Lease.objects.filter(batch__in=_holders(batch), state=Lease.State.HELD)
     may_return = unseen.filter(pk__in=taken.values("item"), needed__gt=F("kept"))
-    return Batch.Reason.TAKEN if may_return.exists() else Batch.Reason.FINISHED
+    wait = may_return.exists() or budgets.more_to_come(batch.campaign)
+    return Batch.Reason.TAKEN if wait else Batch.Reason.FINISHED
 
 
 def _holders(batch: Batch) -> QuerySet[Batch]:

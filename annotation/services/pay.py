@@ -42,12 +42,14 @@ def estimate(campaign: Campaign) -> Estimate:
         .aggregate(a=Count("pk"), b=Sum("needed", default=0), c=Max("needed", default=0))
         .values()
     )
+    # The rest of a budget goes on items that are not picked yet.
+    judgments = max(judgments, campaign.budget)
     checks = campaign.items.filter(role=Item.Role.CHECK, retired=False).count()
     checks = min(checks, round(campaign.batch_size * campaign.check_share))
     real = max(1, campaign.batch_size - checks)
     # Nobody judges an item twice, so a small campaign needs more people than full batches.
     places = max(ceil(judgments / real), people)
-    batch = min(items, real) * campaign.batch_size // real
+    batch = min(campaign.budget or items, real) * campaign.batch_size // real
     minutes = ceil(batch * campaign.seconds_per_item / 60)
     cost = campaign.pay_for(judgments * campaign.batch_size // real)
     return Estimate(items, judgments, places, minutes, campaign.pay_for(batch), cost)

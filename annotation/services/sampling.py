@@ -13,7 +13,7 @@ from django.db import transaction
 from annotation.crowd import draws
 from annotation.crowd.tasks import MATCH
 from annotation.models import Campaign, Item, Sample
-from annotation.services import items
+from annotation.services import doubts, items
 from mining.errors import InputError
 from mining.kpa import sampling
 from mining.kpa.matching import Encoded
@@ -31,6 +31,9 @@ QUALITY_TOKENS = (3, 8)
 SENTENCES_AT_ONCE = 400
 # A set that matches under one sentence in this many is given up on.
 TRIES_PER_DRAW = 50
+# What a round picks from: sentences, and draws for each item of the round.
+POOL_SENTENCES = 9000
+POOL_DRAWS = 20
 
 
 def run_job(domain: Domain, params: dict[str, Any], progress: Progress) -> dict[str, Any]:
@@ -57,15 +60,25 @@ def run_job(domain: Domain, params: dict[str, Any], progress: Progress) -> dict[
     models = bundles.load(sample.bundle)
     # Each further sample of a domain continues with other draws.
     earlier = campaign.samples.filter(domain=domain, pk__lt=sample.pk).count()
-    random = Random(f"{campaign.seed} {domain.slug} {earlier}")
+    # A quality campaign's rounds share one order, so that only the first has much to encode.
+    turn = "pool" if sample.uncertain and not matching else earlier
+    random = Random(f"{campaign.seed} {domain.slug} {turn}")
     drawing = _Drawing(sample, domain, models, VectorCache(models), random, progress)
-    found = drawing.pairs(reviews) if matching else drawing.candidates(reviews)
+    if sample.uncertain:
+        pool = drawing.pool(reviews, matching)
+        progress("Picking what the model is least sure of")
+        found = doubts.pick(campaign, pool, sample.size, sample.bundle, models)
+    else:
+        found = (drawing.pairs if matching else drawing.candidates)(reviews, sample.size)
     if not found:
         raise InputError(f"Nothing could be drawn. {' '.join(sample.notes)}")
     progress("Saving the items")
     with transaction.atomic():
         sample.added = items.add(campaign, found)
         sample.save()
+        if campaign.budget:
+            # The review that this brings decides on the next round.
+            Campaign.objects.filter(pk=campaign.pk).update(stale=True)
     return {"campaign": campaign.pk, "items": sample.added}
 
 
@@ -78,7 +91,22 @@ class _Drawing:
     random: Random
     progress: Progress
 
-    def candidates(self, reviews: Sequence[ReviewFacts]) -> list[Item]:
+    def pool(self, reviews: Sequence[ReviewFacts], matching: bool) -> list[Item]:
+        """Distinct items that the campaign does not have yet, for a round to pick from."""
+        sample, notes = self.sample, list(self.sample.notes)
+        if matching:
+            drawn = self.pairs(reviews, POOL_DRAWS * sample.size)
+        else:
+            drawn = self.candidates(reviews, POOL_SENTENCES)
+        known = items.known(sample.campaign)
+        new = {key: it for it in drawn if (key := items.identity_of(it)) not in known}
+        # A pool may fall short without harm.
+        sample.notes = notes
+        if len(new) < sample.size:
+            notes.append(f"“{self.domain}” has no more items to pick. Import reviews for more.")
+        return list(new.values())
+
+    def candidates(self, reviews: Sequence[ReviewFacts], size: int) -> list[Item]:
         """Distinct short sentences above the argument quality threshold (section 7)."""
         short = Sentence.objects.filter(
             review__business__domain=self.domain, tokens__range=QUALITY_TOKENS
@@ -90,7 +118,7 @@ class _Drawing:
             if review in allowed
         ]
         self.random.shuffle(ids)
-        size, seen = self.sample.size, set(items.known(self.sample.campaign))
+        seen = set(items.known(self.sample.campaign))
         found: list[Item] = []
         for part in batched(ids, SENTENCES_AT_ONCE):
             self.progress("Drawing sentences", len(found), size)
@@ -113,7 +141,7 @@ class _Drawing:
         )
         return found
 
-    def pairs(self, reviews: Sequence[ReviewFacts]) -> list[Item]:
+    def pairs(self, reviews: Sequence[ReviewFacts], size: int) -> list[Item]:
         """Each set's best matches above t_min, one item a draw (section 8.1).
 
         All sets meet the same sentences, so that they are compared on equal terms and share pairs.
@@ -122,20 +150,20 @@ class _Drawing:
         if sample.min_score is None:
             sample.min_score = self.models.matcher.threshold / 2
         found: dict[KeyPointSet, list[Item]] = {s: [] for s in sample.key_point_sets.order_by("pk")}
-        stream = islice(draws.draws(reviews, self.random), TRIES_PER_DRAW * sample.size)
+        stream = islice(draws.draws(reviews, self.random), TRIES_PER_DRAW * size)
         for part in batched(stream, SENTENCES_AT_ONCE):
-            self.progress("Drawing pairs", sum(map(len, found.values())), sample.size * len(found))
+            self.progress("Drawing pairs", sum(map(len, found.values())), size * len(found))
             ids = _sentence_ids(part)
             encoded = self._encoded(ids)
             for chosen, drawn in found.items():
-                drawn.extend(islice(self._matches(ids, encoded, chosen), sample.size - len(drawn)))
-            if all(len(drawn) == sample.size for drawn in found.values()):
+                drawn.extend(islice(self._matches(ids, encoded, chosen), size - len(drawn)))
+            if all(len(drawn) == size for drawn in found.values()):
                 break
         sample.notes += [
             f"{chosen} scored above {sample.min_score:.2f} in only {len(drawn):,} draws, of the "
-            f"{sample.size:,} asked for. Lower the minimum score for more."
+            f"{size:,} asked for. Lower the minimum score for more."
             for chosen, drawn in found.items()
-            if len(drawn) < sample.size
+            if len(drawn) < size
         ]
         return [item for drawn in found.values() for item in drawn]
 

@@ -7,9 +7,10 @@ from typing import Any
 from django.core.files import File
 from django.db import transaction
 
+from annotation.crowd import rounds
 from annotation.crowd.tasks import MATCH
 from annotation.models import Campaign
-from annotation.services import uploads
+from annotation.services import budgets, uploads
 from mining.errors import InputError
 from mining.models import Domain, Job, KeyPointSet, Review
 from mining.models.jobs import JobQuerySet
@@ -38,30 +39,34 @@ def extend(campaign: Campaign, source: Source, user: Any) -> int | None:
     if campaign.state == Campaign.State.CLOSED:
         raise InputError("This campaign is closed. Reopen it to add items.")
     if source.file:
-        _join_domains(campaign, source.domains)
+        join_domains(campaign, source.domains)
         return uploads.add_items(campaign, source.file)
     matching = campaign.task == MATCH.name
     sets = source.key_point_sets if matching else ()
     domains = list(dict.fromkeys([*source.domains, *(chosen.domain for chosen in sets)]))
     if not domains:
         raise InputError("Choose a domain to draw items from, or upload a file of them.")
-    _join_domains(campaign, domains)
+    join_domains(campaign, domains)
+    usual = MATCH_DRAWS if matching else QUALITY_SENTENCES
+    if campaign.budget:
+        opening = rounds.opening(campaign.budget, campaign.judgments_per_item, campaign.min_shared)
+        lists = max(len(domains), len(sets))
+        usual = max(opening // lists, 1) if matching else max(opening, len(domains))
     for number, domain in enumerate(domains):
         if not Review.objects.live().filter(business__domain=domain).exists():
             raise InputError(f"“{domain}” has no reviews to draw from. Import some first.")
-        share = len(range(number, source.size or QUALITY_SENTENCES, len(domains)))
-        if size := (source.size or MATCH_DRAWS) if matching else share:
+        share = len(range(number, source.size or usual, len(domains)))
+        if size := (source.size or usual) if matching else share:
             sample = campaign.samples.create(domain=domain, size=size, min_score=source.min_score)
             if matching:
                 sample.key_point_sets.set(
                     [s for s in sets if s.domain == domain] or [_current(domain)]
                 )
-            sample.job = jobs.start(Job.Kind.SAMPLE, domain, {"sample": sample.pk}, user)
-            sample.save()
+            budgets.start_drawing(sample, domain, user)
     return None
 
 
-def _join_domains(campaign: Campaign, domains: Sequence[Domain]) -> None:
+def join_domains(campaign: Campaign, domains: Sequence[Domain]) -> None:
     campaign.domains.add(*domains)
     kinds = set(campaign.domains.values_list("sandbox", flat=True))
     if campaign.judgments.exists():

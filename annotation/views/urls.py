@@ -4,6 +4,7 @@ from annotation.views import joining, labelling
 
 urlpatterns = [
     path("domains/<str:slug>/", include("annotation.views.editor.urls")),
+    path("domains/<str:slug>/evaluations/", include("annotation.views.evaluations")),
     path("campaigns/", include("annotation.views.campaigns.urls")),
     path("work/", joining.work, name="work"),
     path("work/<slug:key>/", labelling.batch_page, name="batch"),

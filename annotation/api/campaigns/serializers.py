@@ -60,7 +60,17 @@ class SampleSerializer(serializers.ModelSerializer[Sample]):
 
     class Meta:
         model = Sample
-        fields = ("id", "domain", "key_point_sets", "size", "min_score", "added", "notes", "job")
+        fields = (
+            "id",
+            "domain",
+            "key_point_sets",
+            "size",
+            "uncertain",
+            "min_score",
+            "added",
+            "notes",
+            "job",
+        )
 
 
 class CampaignSerializer(serializers.ModelSerializer[Campaign]):
@@ -121,6 +131,7 @@ class DashboardSerializer(serializers.Serializer[Any]):
     finished_items = serializers.IntegerField()
     judgments_needed = serializers.IntegerField()
     judgments_kept = serializers.IntegerField()
+    budget_left = serializers.IntegerField(allow_null=True)
     seconds_left = serializers.FloatField(allow_null=True)
     nobody_left = serializers.BooleanField()
     halted = serializers.CharField(help_text="Why exclusions wait for an analyst, if they do.")
@@ -180,7 +191,7 @@ class CampaignItemSerializer(serializers.ModelSerializer[Item]):
         model = Item
         fields = (
             *("id", "external_id", "category", "text", "key_point"),
-            *("needed", "kept", "score", "draws", "label"),
+            *("needed", "kept", "score", "draws", "random", "adaptive", "label"),
         )
 
 

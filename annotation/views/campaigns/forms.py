@@ -2,6 +2,7 @@ from typing import Any, ClassVar
 
 from django import forms
 
+from annotation.crowd import rounds
 from annotation.crowd.rules import MIN_KAPPA
 from annotation.crowd.tasks import MATCH, QUALITY
 from annotation.models import Campaign, Item, Participant
@@ -35,7 +36,7 @@ class SourceForm(forms.Form):
         min_value=1,
         max_value=sources.MAX_SIZE,
         help_text=f"If empty, the paper's {sources.QUALITY_SENTENCES:,} sentences for quality, "
-        f"or {sources.MATCH_DRAWS} pairs for each key point set.",
+        f"or {sources.MATCH_DRAWS} pairs for each key point set. With a budget, only a few.",
     )
     min_score = forms.FloatField(
         label="Minimum match score",
@@ -73,11 +74,19 @@ class NewCampaignForm(SourceForm):
         decimal_places=2,
         help_text="In US dollars, unless you change that in the settings. Leave empty if unpaid.",
     )
+    budget = forms.IntegerField(
+        label="Budget of judgments",
+        required=False,
+        min_value=rounds.MIN_BUDGET,
+        help_text=f"Leave empty for a random sample. {rounds.PAPER_QUARTER:,} is a quarter of what "
+        "the paper spent on key point quality.",
+    )
 
 
 class SettingsForm(forms.ModelForm[Campaign]):
     SECTIONS: ClassVar = {
-        "Work": "name judgments_per_item batch_size open_to_colleagues trusted_only lease_minutes",
+        "Work": "name judgments_per_item budget batch_size open_to_colleagues trusted_only "
+        "lease_minutes",
         "Pay": "hourly_rate currency seconds_per_item",
         "What annotators read": "consent guidelines",
         "Quality control": "aggregation exclusion informative multiple_aspects match min_shared "
@@ -96,6 +105,7 @@ class SettingsForm(forms.ModelForm[Campaign]):
         fields = tuple(name for name in campaigns.SETTINGS if name != "min_kappa")
         labels: ClassVar = {
             "aggregation": "Labels by",
+            "budget": "Budget of judgments",
             "min_shared": "Shared items",
             "min_partners": "Partners",
             "seconds_per_item": "Expected seconds an item",
@@ -112,6 +122,8 @@ class SettingsForm(forms.ModelForm[Campaign]):
             "guidelines": instance.guidelines or instance.definition.guidelines,
         }
         super().__init__(data, files, instance=instance, initial=texts)
+        if not instance.budget:
+            del self.fields["budget"]
         minimums = control.minimums(instance)
         for question in instance.definition.questions:
             if question.name in minimums:

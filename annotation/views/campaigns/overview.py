@@ -8,7 +8,8 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from annotation.models import Campaign
-from annotation.services import campaigns, control, dashboard, links, pay, sources
+from annotation.services import budgets, campaigns, control, dashboard, links, pay, sources
+from annotation.services.evaluation import starting as evaluations
 from annotation.views.campaigns import base
 from annotation.views.campaigns.forms import NewCampaignForm
 from mining.access import Role, requires
@@ -33,6 +34,7 @@ def campaign_new(request: HttpRequest) -> HttpResponse:
                 source=form.source(),
                 name=given["name"],
                 hourly_rate=given["hourly_rate"] or 0,
+                budget=given["budget"] or 0,
             )
             return redirect("campaign-detail", campaign.pk)
     return render(request, "campaigns/new.html", {"form": form})
@@ -46,6 +48,7 @@ def campaign_detail(request: HttpRequest, pk: int) -> HttpResponse:
         "detail",
         campaign,
         estimate=pay.estimate(campaign),
+        evaluation=evaluations.judged_by(campaign),
         links=links.of(campaign, request),
         **_drawing(campaign),
         **_live(request, campaign),
@@ -94,6 +97,7 @@ def _live(request: HttpRequest, campaign: Campaign) -> dict[str, Any]:
     page = base.page_of(request, dashboard.annotators(campaign))
     return {
         "board": board,
+        "more_to_come": budgets.more_to_come(campaign),
         "labelled": sum(board.labels.values()),
         "page": page,
         "minimums": control.minimums(campaign),
