@@ -38,12 +38,14 @@ class DomainDetail(DomainView):
         return Response(status=204)
 
 
-@extend_schema(tags=["summaries"])
-class Export(DomainView):
+class FileView(DomainView):
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         # The file's name decides its type, so "Accept: text/csv" must not be refused.
         return super().perform_content_negotiation(request, force=True)
 
+
+@extend_schema(tags=["summaries"])
+class Export(FileView):
     @extend_schema(
         summary="Download an export of the current analysis",
         parameters=[OpenApiParameter("name", location="path", enum=list(exports.FILES))],

@@ -7,9 +7,9 @@ from rest_framework import serializers
 from mining.api.base import StrictSerializer
 from mining.formats.key_points import MAX_CHARACTERS, MAX_KEY_POINTS
 from mining.kpa.presets import PRESETS
-from mining.models import Analysis, BusinessSummary, Job, KeyPointSet, Match, Review
+from mining.models import Analysis, Job, KeyPointSet, Match, Review
 from mining.models.key_points import POLARITY_CHOICES
-from mining.services import overview, summaries
+from mining.services import overview, quotes, summaries
 
 
 class DomainSerializer(serializers.Serializer[overview.Standing]):
@@ -93,21 +93,16 @@ class NewAnalysisSerializer(StrictSerializer):
     )
 
 
-class BusinessSerializer(serializers.ModelSerializer[BusinessSummary]):
-    id = serializers.IntegerField(source="business_id")
+class BusinessSerializer(serializers.Serializer[summaries.BusinessRow]):
+    id = serializers.IntegerField(source="business.pk")
     key = serializers.CharField(source="business.key", help_text="Its source's id, else its name.")
     name = serializers.CharField(source="business.name")
-
-    class Meta:
-        model = BusinessSummary
-        fields = read_only_fields = (
-            "id",
-            "key",
-            "name",
-            "reviews",
-            "matched_reviews",
-            "mean_stars",
-        )
+    region = serializers.CharField(source="business.region")
+    reviews = serializers.IntegerField(help_text="The base.")
+    matched_reviews = serializers.IntegerField()
+    bare_reviews = serializers.IntegerField()
+    foreign_reviews = serializers.IntegerField(help_text="Not in English, and not in the base.")
+    mean_stars = serializers.FloatField(allow_null=True)
 
 
 class KeyPointSerializer(serializers.Serializer[summaries.Share]):
@@ -117,6 +112,8 @@ class KeyPointSerializer(serializers.Serializer[summaries.Share]):
     reviews = serializers.IntegerField(help_text="Reviews with a sentence that matches it.")
     total_reviews = serializers.IntegerField()
     percent = serializers.FloatField()
+    low = serializers.FloatField(help_text="The 95% interval of `percent`.")
+    high = serializers.FloatField()
 
 
 class BusinessNameSerializer(serializers.Serializer[Any]):
@@ -132,6 +129,8 @@ class SummarySerializer(serializers.Serializer[summaries.Summary]):
     business = BusinessNameSerializer(allow_null=True, help_text="Null for the whole domain.")
     reviews = serializers.IntegerField()
     matched_reviews = serializers.IntegerField()
+    bare_reviews = serializers.IntegerField(source="base.bare")
+    foreign_reviews = serializers.IntegerField(source="base.foreign", help_text="Not in English.")
     mean_stars = serializers.FloatField(allow_null=True, help_text="Of a business only.")
     notes = serializers.ListField(child=serializers.CharField())
     positive = KeyPointSerializer(many=True)
@@ -162,6 +161,6 @@ class SentenceSerializer(serializers.ModelSerializer[Match]):
         )  # fmt: skip
 
 
-class QuoteSerializer(serializers.Serializer[summaries.Quote]):
+class QuoteSerializer(serializers.Serializer[quotes.Quote]):
     review = ReviewSerializer()
     sentences = SentenceSerializer(source="matches", many=True)

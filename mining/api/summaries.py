@@ -1,4 +1,4 @@
-"""The current analysis of a domain. `?business=` narrows any of its results to one business."""
+"""The current analysis of a domain. Filters such as `?business=` narrow any of its results."""
 
 from typing import Any
 
@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from mining.api.base import DomainView
+from mining.api.filters import FILTERS
 from mining.api.serializers import (
     BusinessSerializer,
     KeyPointSerializer,
@@ -16,7 +17,8 @@ from mining.api.serializers import (
     SummarySerializer,
 )
 from mining.models.key_points import POLARITY_CHOICES
-from mining.services import summaries
+from mining.services import filters, summaries
+from mining.services.filters import Filters
 
 
 class BusinessQuery(serializers.Serializer[Any]):
@@ -24,33 +26,32 @@ class BusinessQuery(serializers.Serializer[Any]):
     sort = serializers.ChoiceField(summaries.BUSINESS_SORTS, default=summaries.DEFAULT_SORT)
 
 
-class ScopeQuery(serializers.Serializer[Any]):
-    business = serializers.IntegerField(
-        required=False, help_text="A business's id. Without it, the whole domain."
-    )
-
-
-class UnmatchedQuery(ScopeQuery):
+class UnmatchedQuery(serializers.Serializer[Any]):
     polarity = serializers.ChoiceField(POLARITY_CHOICES, required=False)
 
 
-def documented(summary: str, query: type[serializers.Serializer[Any]] = ScopeQuery) -> Any:
+def documented(summary: str, *query: type[serializers.Serializer[Any]]) -> Any:
     return extend_schema_view(
-        get=extend_schema(summary=summary, parameters=[query], tags=["summaries"])
+        get=extend_schema(summary=summary, parameters=[*query, *FILTERS], tags=["summaries"])
     )
 
 
 class SummaryView(DomainView):
     def summary(self) -> summaries.Summary:
-        return summaries.summary(self.domain, self.query(ScopeQuery).get("business"))
+        chosen = self.filters()
+        only = chosen.businesses[0] if len(chosen.businesses) == 1 else None
+        return summaries.summary(self.domain, only, chosen)
+
+    def filters(self) -> Filters:
+        return filters.parse(self.request.query_params, self.domain.kept_columns).checked()
 
 
 @documented("Search the analysed businesses", BusinessQuery)
-class BusinessList(DomainView, ListAPIView[Any]):
+class BusinessList(SummaryView, ListAPIView[Any]):
     serializer_class = BusinessSerializer
 
     def get_queryset(self) -> Any:
-        return summaries.businesses(self.domain, **self.query(BusinessQuery))
+        return summaries.businesses(self.domain, **self.query(BusinessQuery), chosen=self.filters())
 
 
 @documented("Read the summary of a business or of the domain")

@@ -9,6 +9,7 @@ from django.utils.http import content_disposition_header
 
 from mining.models import Domain
 from mining.services import exports, summaries
+from mining.services.reports.files import File
 
 MEDIA_TYPES = {".csv": "text/csv", ".html": "text/html"}
 
@@ -17,14 +18,16 @@ def attachment(domain: Domain, name: str) -> StreamingHttpResponse:
     if name not in exports.FILES:
         raise Http404(f"There is no such export. Choose from {', '.join(exports.FILES)}.")
     pieces = exports.FILES[name](summaries.current_analysis(domain))
-    return StreamingHttpResponse(
-        _joined(pieces),
-        content_type=f"{MEDIA_TYPES[PurePath(name).suffix]}; charset=utf-8",
-        headers={"Content-Disposition": content_disposition_header(True, f"{domain.slug}-{name}")},
-    )
+    media_type = f"{MEDIA_TYPES[PurePath(name).suffix]}; charset=utf-8"
+    return sent(File(f"{domain.slug}-{name}", media_type, _joined(pieces)))
 
 
-def _joined(pieces: Iterator[str]) -> Iterator[str]:
+def sent(file: File) -> StreamingHttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, file.name)}
+    return StreamingHttpResponse(file.pieces, content_type=file.media_type, headers=headers)
+
+
+def _joined(pieces: Iterator[str]) -> Iterator[bytes]:
     """Larger chunks, since the server makes a system call for each and a piece may be one row."""
     while batch := list(islice(pieces, 500)):
-        yield "".join(batch)
+        yield "".join(batch).encode()

@@ -1,13 +1,14 @@
 """An analysis as one HTML file that needs no server, script or network."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
+import numpy as np
 from django.template.loader import render_to_string
 
 from mining.kpa.polarity import OPINIONS
 from mining.models import Analysis
-from mining.services import summaries
+from mining.services import quotes, summaries
+from mining.services.selections import Selection
 from mining.services.summaries import Summary
 
 BUSINESSES = 500
@@ -21,27 +22,25 @@ _GAP = "<!-- businesses -->"
 def report_html(analysis: Analysis) -> Iterator[str]:
     whole = summaries.summary_of(analysis)
     largest = analysis.summaries.order_by("-reviews", "business__name", "business__key")
-    ids = (
-        list(largest.values_list("business", flat=True)[:BUSINESSES])
-        if whole.businesses > 1
-        else []
-    )
-    context = _context(whole, None) | {"listed": len(ids), "only": None if ids else largest.first()}
-    context["limit"] = KEY_POINTS_PER_BUSINESS
+    rows = list(largest.select_related("business")[:BUSINESSES]) if whole.businesses > 1 else []
+    context = _context(whole, None) | {"listed": len(rows), "limit": KEY_POINTS_PER_BUSINESS}
+    context["only"] = None if rows else largest.first()
     head, tail = render_to_string("report/page.html", context).split(_GAP)
     yield head
-    for business_id in ids:
-        summary = summaries.summary_of(analysis, business_id)
-        yield render_to_string("report/business.html", _context(summary, KEY_POINTS_PER_BUSINESS))
+    source = whole.selection.source
+    wanted = np.isin(source.ledger.reviews["business"], [row.business_id for row in rows])
+    own = dict(source.ledger.by_business(wanted))
+    for row in (row for row in rows if row.business_id in own):
+        selection = Selection(source.narrowed(own[row.business_id]), whole.selection.filters)
+        context = _context(Summary(selection, row.business), KEY_POINTS_PER_BUSINESS)
+        yield render_to_string("report/business.html", context)
     yield tail
 
 
 def _context(summary: Summary, limit: int | None) -> dict[str, object]:
-    examples: dict[int, list[str]] = defaultdict(list)
-    for wording, text in summaries.best_sentences(summary, SENTENCES_PER_KEY_POINT):
-        examples[wording].append(text)
-    sides = {
-        polarity.word: [(share, examples[share.wording.pk]) for share in shares[:limit]]
-        for polarity, shares in zip(OPINIONS, (summary.positive, summary.negative), strict=True)
-    }
+    sides = {}
+    for polarity, shares in zip(OPINIONS, (summary.positive, summary.negative), strict=True):
+        wanted = [(summary.selection, share.figure.topic) for share in shares[:limit]]
+        examples = quotes.examples(wanted, SENTENCES_PER_KEY_POINT)
+        sides[polarity.word] = list(zip(shares, examples, strict=False))
     return {"summary": summary, "sides": sides}

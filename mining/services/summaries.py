@@ -4,37 +4,39 @@ Everything is reached through its domain. What is missing raises `Http404` with 
 pages and the API both turn into their own 404.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
 
-from django.db.models import Count, F, FloatField, Max, Min, QuerySet, Sum, Window
-from django.db.models.functions import Cast, Lower, NullIf, RowNumber
-from django.http import Http404
+import numpy as np
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
-from mining.models import (
-    AnalysedReview,
-    Analysis,
-    Business,
-    BusinessSummary,
-    Domain,
-    KeyPoint,
-    Match,
-    Review,
-    Salience,
-    Sentence,
-    Wording,
-)
+from mining.models import Analysis, Business, Domain, Wording
+from mining.services import figures, filters, quotes
+from mining.services.figures import Figure
+from mining.services.filters import Filters
+from mining.services.quotes import Quotes
 from mining.services.search import pattern
+from mining.services.selections import Base, Kind, Place, Selection, Source
+from mining.services.selections import current_analysis as current_analysis
 
-_BUSINESS_ORDERS: dict[str, Any] = {
-    "name": Lower("business__name"),
-    "reviews": F("reviews"),
-    "stars": F("mean_stars"),
-    "coverage": Cast("matched_reviews", FloatField())
-    / NullIf("reviews", 0.0, output_field=FloatField()),
+
+class BusinessRow(NamedTuple):
+    business: Place
+    reviews: int
+    matched_reviews: int
+    bare_reviews: int
+    foreign_reviews: int
+    mean_stars: float | None
+
+
+_BUSINESS_ORDERS: dict[str, Callable[[BusinessRow], Any]] = {
+    "name": lambda row: row.business.name.casefold(),
+    "reviews": lambda row: row.reviews,
+    "stars": lambda row: row.mean_stars,
+    "coverage": lambda row: row.matched_reviews / row.reviews if row.reviews else None,
 }
 BUSINESS_SORTS = tuple(sign + name for name in _BUSINESS_ORDERS for sign in ("", "-"))
 DEFAULT_SORT = "-reviews"
@@ -45,29 +47,101 @@ class Share:
     """A key point's salience: the reviews that make it, out of all those in the summary."""
 
     wording: Wording
-    reviews: int
-    total_reviews: int
+    figure: Figure
+
+    @property
+    def reviews(self) -> int:
+        return self.figure.reviews
+
+    @property
+    def total_reviews(self) -> int:
+        return self.figure.base
 
     @property
     def percent(self) -> float:
         return 100 * self.reviews / self.total_reviews if self.total_reviews else 0.0
+
+    @property
+    def low(self) -> float:
+        return 100 * self.figure.low
+
+    @property
+    def high(self) -> float:
+        return 100 * self.figure.high
 
 
 @dataclass(frozen=True)
 class Summary:
     """The key points of one business, or of the whole domain, the most often made first."""
 
-    analysis: Analysis
-    business: Business | None
-    businesses: int
-    reviews: int
-    matched_reviews: int
-    mean_stars: float | None
-    shares: list[Share] = field(default_factory=list)
+    selection: Selection
+    business: Business | None = None
+
+    @property
+    def analysis(self) -> Analysis:
+        return self.selection.source.analysis
+
+    @property
+    def base(self) -> Base:
+        return self.selection.base
+
+    @property
+    def reviews(self) -> int:
+        return self.base.reviews
+
+    @cached_property
+    def rows(self) -> list[BusinessRow]:
+        return _business_rows(self.selection)
+
+    @cached_property
+    def businesses(self) -> int:
+        return int(np.count_nonzero(self.selection.per_business(self.selection.chosen)))
+
+    @cached_property
+    def coverage(self) -> float:
+        """The share of reviews with a match, averaged over businesses."""
+        it = self.selection
+        if not it.filters:
+            return self.analysis.coverage
+        bases, matched = (it.per_business(it.counted, by) for by in (None, it.ledger.matched))
+        return float((matched[bases > 0] / bases[bases > 0]).mean()) if self.reviews else 0.0
+
+    @cached_property
+    def matched_reviews(self) -> int:
+        return int(np.count_nonzero(self.selection.counted & self.selection.ledger.matched))
 
     @property
     def unmatched_reviews(self) -> int:
         return self.reviews - self.matched_reviews
+
+    @cached_property
+    def mean_stars(self) -> float | None:
+        """Of a business only."""
+        return self.rows[0].mean_stars if self.business and self.rows else None
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        """Of every key point and theme."""
+        topics = self.selection.source.topics
+        found = figures.of(
+            topics, [self.selection.filters], self.selection.count(topics), self.reviews
+        )
+        return sorted(found, key=lambda it: (-it.reviews, it.topic.ids))
+
+    @cached_property
+    def shares(self) -> list[Share]:
+        """A business's summary omits the key points that it lacks."""
+        shown = (it for it in self.figures if it.reviews or not self.business)
+        return [Share(it.topic.wordings[0], it) for it in shown if not it.topic.theme]
+
+    @cached_property
+    def scale(self) -> float:
+        """Both sides share it, so that a longer bar always means more reviews."""
+        return max((it.high for it in self.figures), default=1)
+
+    @property
+    def themes(self) -> list[Figure]:
+        return [it for it in self.figures if it.topic.theme and (it.reviews or not self.business)]
 
     @property
     def positive(self) -> list[Share]:
@@ -84,39 +158,18 @@ class Summary:
 
     @property
     def scope(self) -> dict[str, Any]:
-        """The filter that selects this summary's rows in any table of results."""
+        """The filter that selects this summary's rows, unfiltered, in any table of results."""
         return {"analysis": self.analysis} | ({"business": self.business} if self.business else {})
 
+    @property
+    def query(self) -> str:
+        """Its filters, for an address that names its business itself."""
+        return self.wider_query if self.business else self.selection.filters.query
 
-@dataclass(frozen=True)
-class Quote:
-    """A review with the sentences that it is shown for, in reading order."""
-
-    review: Review
-    matches: list[Match]
-
-
-@dataclass(frozen=True)
-class Quotes:
-    """A long list of quotes for a paginator: only the slice that is asked for gets loaded."""
-
-    keys: QuerySet[Any, Any]
-    load: Callable[[list[int]], list[Quote]]
-
-    def __len__(self) -> int:
-        return self.keys.count()
-
-    def __getitem__(self, span: slice) -> list[Quote]:
-        return self.load(list(self.keys[span]))
-
-    def __iter__(self) -> Iterator[Quote]:
-        return iter(self[:])
-
-
-def current_analysis(domain: Domain) -> Analysis:
-    if domain.analysis is None:
-        raise Http404("This domain has not been analysed yet. Start an analysis first.")
-    return domain.analysis
+    @cached_property
+    def wider_query(self) -> str:
+        """Its filters, but for that on businesses."""
+        return replace(self.selection.filters, businesses=()).query
 
 
 def analyses(domain: Domain) -> QuerySet[Analysis]:
@@ -126,113 +179,75 @@ def analyses(domain: Domain) -> QuerySet[Analysis]:
 
 
 def businesses(
-    domain: Domain, search: str = "", sort: str = DEFAULT_SORT
-) -> QuerySet[BusinessSummary]:
-    """The analysed businesses whose names hold every word of `search`, in one of BUSINESS_SORTS."""
-    rows = BusinessSummary.objects.filter(analysis=current_analysis(domain))
-    for word in search.split():
-        rows = rows.filter(business__name__regex=pattern(word))
-    column = _BUSINESS_ORDERS[sort.removeprefix("-")]
-    order = column.desc if sort.startswith("-") else column.asc
-    return rows.select_related("business").order_by(
-        order(nulls_last=True), _BUSINESS_ORDERS["name"], "business_id"
-    )
+    domain: Domain, search: str = "", sort: str = DEFAULT_SORT, chosen: Filters = filters.NONE
+) -> list[BusinessRow]:
+    return listed(summary(domain, chosen=chosen), search, sort)
 
 
-def summary(domain: Domain, business_id: int | None = None) -> Summary:
-    return summary_of(current_analysis(domain), business_id)
+def listed(summary: Summary, search: str, sort: str) -> list[BusinessRow]:
+    """Its businesses whose names hold every word of `search`, in one of BUSINESS_SORTS."""
+    rows = summary.rows
+    if words := search.split():
+        found = Business.objects.filter(domain=summary.analysis.domain_id)
+        for word in words:
+            found = found.filter(name__regex=pattern(word))
+        ids = set(found.values_list("pk", flat=True))
+        rows = [row for row in rows if row.business.pk in ids]
+    value = _BUSINESS_ORDERS[sort.removeprefix("-")]
+    known = [row for row in rows if value(row) is not None]
+    known.sort(key=value, reverse=sort.startswith("-"))
+    return known + [row for row in rows if value(row) is None]
 
 
-def summary_of(analysis: Analysis, business_id: int | None = None) -> Summary:
-    """A business's summary, which omits the key points that it lacks, or else the domain's."""
-    bases = analysis.summaries.all()
+def summary(
+    domain: Domain, business_id: int | None = None, chosen: Filters = filters.NONE
+) -> Summary:
+    return summary_of(current_analysis(domain), business_id, chosen)
+
+
+def summary_of(
+    analysis: Analysis, business_id: int | None = None, chosen: Filters = filters.NONE
+) -> Summary:
+    """A business's summary, or else the domain's."""
     if business_id is None:
-        totals = bases.aggregate(count=Count("pk"), matched=Sum("matched_reviews", default=0))
-        empty = Summary(analysis, None, totals["count"], analysis.reviews, totals["matched"], None)
-    else:
-        business = get_object_or_404(Business, domain=analysis.domain_id, pk=business_id)
-        base = get_object_or_404(bases, business=business)
-        empty = Summary(analysis, business, 1, base.reviews, base.matched_reviews, base.mean_stars)
-    saliences = Salience.objects.filter(analysis=analysis, business=business_id)
-    ranked = saliences.select_related("wording").order_by("-reviews", "wording_id")
-    return replace(empty, shares=[Share(row.wording, row.reviews, empty.reviews) for row in ranked])
+        return Summary(Selection(Source(analysis), chosen))
+    business = get_object_or_404(Business, domain=analysis.domain_id, pk=business_id)
+    get_object_or_404(analysis.summaries, business=business)
+    own = replace(chosen, businesses=(business.pk,))
+    return Summary(Selection(Source(analysis), own), business)
 
 
 def share(summary: Summary, key_point_id: int) -> Share:
     """One key point of the analysed set, which is at zero for a business that lacks it."""
-    for found in summary.shares:
-        if found.wording.key_point_id == key_point_id:
-            return found
-    key_point = get_object_or_404(KeyPoint, pk=key_point_id)
-    in_set = Wording.objects.filter(entries__key_point_set=summary.analysis.key_point_set_id)
-    return Share(get_object_or_404(in_set, key_point=key_point), 0, summary.reviews)
+    topic = summary.selection.source.topic([key_point_id])
+    return Share(topic.wordings[0], next(it for it in summary.figures if it.topic is topic))
 
 
 def matched_reviews(summary: Summary, wording: Wording) -> Quotes:
-    """One quote for each review that a share counts, the best match first."""
-    matches = Match.objects.filter(**summary.scope, wording=wording)
-
-    def load(review_ids: list[int]) -> list[Quote]:
-        by_review = _by_review(matches, review_ids)
-        return [Quote(by_review[pk][0].sentence.review, by_review[pk]) for pk in review_ids]
-
-    ranked = matches.values("sentence__review").annotate(best=Max("score"))
-    ranked = ranked.order_by("-best", "sentence__review_id")
-    return Quotes(ranked.values_list("sentence__review", flat=True), load)
-
-
-def best_sentences(summary: Summary, each: int) -> list[tuple[int, str]]:
-    """(wording id, text) of the best few matches of every key point, no two of them the same."""
-    place = Window(RowNumber(), partition_by="wording", order_by=("-score", "pk"))
-    matches = Match.objects.filter(**summary.scope, wording__isnull=False)
-    # Many people write "Great location." in just those words, and it always scores best.
-    firsts = matches.values("wording", "sentence__digest").annotate(first=Min("pk")).values("first")
-    different = Match.objects.filter(pk__in=firsts)
-    best = different.annotate(place=place).filter(place__lte=each).values("pk")
-    rows = Match.objects.filter(pk__in=best).order_by("-score", "pk")
-    return list(rows.values_list("wording", Sentence.text_in_sql("sentence")))
+    return quotes.making(summary.selection, [wording.pk])
 
 
 def unmatched_sentences(summary: Summary, polarity: str = "") -> Quotes:
-    """One quote for each sentence with an opinion and no key point, the nearest miss first."""
-    misses = Match.objects.filter(**summary.scope, wording=None)
-    if polarity:
-        misses = misses.filter(polarity=polarity)
-
-    def load(ids: list[int]) -> list[Quote]:
-        found = _with_reviews(Match.objects.all()).in_bulk(ids)
-        return [Quote(found[pk].sentence.review, [found[pk]]) for pk in ids]
-
-    return Quotes(
-        misses.order_by("-score", "polarity", "sentence_id").values_list("pk", flat=True), load
-    )
+    return quotes.unmatched_sentences(summary.selection, polarity)
 
 
 def unmatched_reviews(summary: Summary) -> Quotes:
     """The reviews that count in the base and make no key point."""
-    rows = AnalysedReview.objects.filter(**summary.scope, key_points=0)
-
-    def load(ids: list[int]) -> list[Quote]:
-        found = Review.objects.select_related("business").in_bulk(ids)
-        # Naming the businesses keeps SQLite from walking all of the analysis's matches.
-        nearby = summary.analysis.matches.filter(
-            business__in={it.business_id for it in found.values()}
-        )
-        opinions = _by_review(nearby, ids)
-        return [Quote(found[pk], opinions[pk]) for pk in ids]
-
-    return Quotes(rows.order_by("business_id", "pk").values_list("review", flat=True), load)
+    it = summary.selection
+    return quotes.whole(it, it.counted & ~it.ledger.matched, matched=False)
 
 
-def _by_review(matches: QuerySet[Match], review_ids: list[int]) -> dict[int, list[Match]]:
-    by_review = defaultdict(list)
-    # By sentence, since SQLite answers a join by walking all of the key point's matches.
-    sentences = Sentence.objects.filter(review__in=review_ids)
-    for match in _with_reviews(matches.filter(sentence__in=sentences)):
-        by_review[match.sentence.review_id].append(match)
-    return by_review
-
-
-def _with_reviews(matches: QuerySet[Match]) -> QuerySet[Match]:
-    related = "sentence__review__business", "override", "wording", "model_wording"
-    return matches.select_related(*related).order_by("sentence__start")
+def _business_rows(it: Selection) -> list[BusinessRow]:
+    """By name, those that have a review which passes the filters."""
+    stars = it.ledger.reviews["stars"]
+    rated = it.counted & ~np.isnan(stars)
+    masks = it.counted, it.counted & it.ledger.matched, *map(it.of_kind, (Kind.BARE, Kind.FOREIGN))
+    counts = np.array([it.per_business(mask) for mask in masks], np.int64)
+    totals, ratings = it.per_business(rated, stars).tolist(), it.per_business(rated).tolist()
+    present = np.flatnonzero(counts.any(axis=0))
+    numbers = dict(zip(present.tolist(), counts[:, present].T.tolist(), strict=True))
+    return [
+        BusinessRow._make((place, *numbers[pk], totals[pk] / ratings[pk] if ratings[pk] else None))
+        for pk, place in it.source.places.items()
+        if pk in numbers
+    ]

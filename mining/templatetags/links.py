@@ -5,16 +5,20 @@ from typing import Any
 from django import template
 from django.urls import reverse
 
+from mining.services.figures import joined
 from mining.services.summaries import Summary
 
 register = template.Library()
 
 
 @register.simple_tag(takes_context=True)
-def summary_url(context: template.Context, name: str, summary: Summary, **kwargs: int) -> str:
-    """The page `name` for the summary's business, or else for its whole domain."""
+def summary_url(
+    context: template.Context, name: str, summary: Summary, query: str = "", **kwargs: int
+) -> str:
+    """The page `name` for the summary's business, or else for its domain, with the same filters."""
     business = {"business": summary.business.pk} if summary.business else {}
-    return reverse(name, kwargs={"slug": context["domain"].slug, **business, **kwargs})
+    path = reverse(name, kwargs={"slug": context["domain"].slug, **business, **kwargs})
+    return f"{path}?{query}" if (query := joined(query, summary.query)) else path
 
 
 @register.inclusion_tag("partials/sort_heading.html", takes_context=True)

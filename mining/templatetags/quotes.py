@@ -6,7 +6,7 @@ from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from mining.services.summaries import Quote
+from mining.services.quotes import Quote
 
 register = template.Library()
 

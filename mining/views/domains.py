@@ -7,7 +7,8 @@ from django.shortcuts import redirect, render
 
 from mining.access import Role, requires
 from mining.errors import InputError
-from mining.services import domains, downloads, exports, overview, summaries
+from mining.services import domains, downloads, exports, overview
+from mining.views.summaries import summary_for
 
 
 class DomainForm(forms.Form):
@@ -45,7 +46,7 @@ def domain_detail(request: HttpRequest, slug: str) -> HttpResponse:
         "domain": domain,
         "standing": overview.standing(domain),
         "jobs": overview.jobs_to_show(domain),
-        "summary": summaries.summary(domain) if domain.analysis else None,
+        "summary": summary_for(request, domain) if domain.analysis else None,
         "exports": list(exports.FILES),
     }
     return render(request, "mining/domain_detail.html", context)

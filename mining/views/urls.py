@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from mining.views import analyses, domains, imports, jobs, overrides, summaries
+from mining.views import analyses, domains, imports, jobs, overrides, reports, sharing, summaries
 
 # The same pages serve a whole domain and one of its businesses.
 drill_down = [
@@ -23,6 +23,11 @@ in_domain: list[URLPattern | URLResolver] = [
     path("corrections/", overrides.override_list, name="override-list"),
     path("corrections/new/", overrides.override_new, name="override-new"),
     path("corrections/<int:pk>/undo/", overrides.override_undo, name="override-undo"),
+    path("reports/<slug:name>/", reports.report, name="report"),
+    path("reports/<slug:name>.<slug:extension>", reports.report_file, name="report-file"),
+    path("sentences/", reports.sentences, name="sentences"),
+    path("links/", sharing.link_list, name="link-list"),
+    path("links/<int:pk>/revoke/", sharing.link_revoke, name="link-revoke"),
     path("businesses/", summaries.business_list, name="business-list"),
     path("businesses/<int:business>/", summaries.business_detail, name="business-detail"),
     path("businesses/<int:business>/", include(drill_down)),
@@ -32,6 +37,9 @@ in_domain: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("", domains.domain_list, name="domain-list"),
     path("domains/new/", domains.domain_new, name="domain-new"),
+    path("shared/<slug:key>/", sharing.shared, name="shared"),
+    path("shared/<slug:key>/sentences/", sharing.shared_sentences, name="shared-sentences"),
+    path("shared/<slug:key>/report.<slug:extension>", sharing.shared_file, name="shared-file"),
     # Not the slug converter, which refuses letters outside ASCII.
     path("domains/<str:slug>/", include(in_domain)),
 ]

@@ -18,6 +18,7 @@ from mining.access import PUBLIC, Role
 from tests.conftest import signed_in
 
 BY_SECRET_KEY = {"/join/1/", "/work/1/", "/api/v1/work/1/", "/api/v1/work/1/answers/"}
+BY_SECRET_KEY |= {"/shared/1/", "/shared/1/sentences/", "/shared/1/report.1"}
 OPEN_TO_STRANGERS = {"/accounts/login/", "/accounts/logout/", "/accounts/setup/1/"} | BY_SECRET_KEY
 OPEN_TO_ANNOTATORS = OPEN_TO_STRANGERS | {"/accounts/password/", "/work/"}
 UUID = "00000000-0000-0000-0000-000000000001"

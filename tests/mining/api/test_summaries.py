@@ -24,6 +24,8 @@ def test_a_summary_gives_each_share_with_its_base(api, hotels):
             "reviews": 2,
             "total_reviews": 4,
             "percent": 50,
+            "low": pytest.approx(15.0, abs=0.1),
+            "high": pytest.approx(85.0, abs=0.1),
         }
     ]
 

@@ -1,7 +1,6 @@
 import pytest
 from django.http import Http404
 
-from mining.models import Sentence
 from mining.services import summaries
 from tests.analysed import (
     DIRTY,
@@ -112,9 +111,3 @@ def test_a_domain_without_an_analysis_says_so(db):
 def test_an_unfinished_analysis_is_not_listed(hotels):
     hotels.analyses.update(finished=None)
     assert not summaries.analyses(hotels)
-
-
-def test_the_best_sentences_of_a_key_point_repeat_no_text(hotels):
-    Sentence.objects.update(digest=1)
-    wordings = [wording for wording, _ in summaries.best_sentences(summaries.summary(hotels), 3)]
-    assert len(wordings) == len(set(wordings)) > 0

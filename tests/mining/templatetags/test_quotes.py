@@ -1,5 +1,5 @@
 from mining.models import Match, Review, Sentence
-from mining.services.summaries import Quote
+from mining.services.quotes import Quote
 from mining.templatetags.quotes import excerpt, whole_review
 
 FILLER = "and so on " * 60

@@ -1,0 +1,1 @@
+"""What an analyst does after the summaries: rank, compare, track, explain and share."""
