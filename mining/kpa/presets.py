@@ -25,7 +25,9 @@ class Preset:
     # Which sentences may become key points.
     max_candidate_tokens: int = 8
     few_candidates: int = 100
-    """With fewer, longer sentences may serve, and so may the clauses of any sentence."""
+    """With fewer, longer sentences may serve."""
+    scarce_candidates: int = 500
+    """With fewer, so may the clauses of any sentence."""
     max_candidate_tokens_if_few: int = 12
     candidates_per_root: float | None = None
     """Keep only this many times the square root of the number of sentences."""
@@ -45,6 +47,8 @@ class Preset:
     """Two are also redundant when each supports the other at this share of the match threshold."""
     quality_weight: float = 3
     """The cuts keep those with most reviews times key point quality to this power."""
+    doubt_weight: float = 6
+    """And times the mean score of their matches, and their unlikeness to those kept, to this."""
     reword: bool = True
     """Name each key point by its most typical paraphrase, not by the one with most votes."""
 
@@ -63,6 +67,7 @@ PAPER = Preset(
     sentence_share=0.25,
     max_candidate_tokens=5,
     few_candidates=0,
+    scarce_candidates=0,
     candidates_per_root=1.5,
     key_point_filter=False,
     standalone=False,
@@ -70,6 +75,7 @@ PAPER = Preset(
     min_reviews=1,
     mutual_support=None,
     quality_weight=0,
+    doubt_weight=0,
     reword=False,
 )
 PAPER_FT = replace(PAPER, key_point_filter=True)

@@ -1,5 +1,6 @@
 """Choosing key points among the candidates (paper section 2, steps 2 to 6)."""
 
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -9,14 +10,33 @@ from mining.kpa.candidates import Candidates, Pool
 from mining.kpa.matching import NO_MATCH, Encoded, Indices, Matcher, Scores
 from mining.kpa.presets import Preset
 
+CHECKED_MATCHES = 24
+
 
 class Support(NamedTuple):
     reviews: int
     businesses: int
 
 
-def select(pool: Pool, candidates: Candidates, matcher: Matcher, preset: Preset) -> list[str]:
-    """The key points, most often made first. No two of them are redundant."""
+class _Standing(NamedTuple):
+    """Some candidates, when they share the sentences between them."""
+
+    places: Indices
+    reviews: Indices
+    voters: list[Indices]
+
+
+def select(
+    pool: Pool,
+    candidates: Candidates,
+    matcher: Matcher,
+    preset: Preset,
+    checker: Matcher | None = None,
+) -> list[str]:
+    """The key points, most often made first. No two of them are redundant.
+
+    `checker` may be too slow to read every sentence. It reads a few of each finalist's matches.
+    """
     if not len(candidates.sentences):
         return []
     everyone = np.arange(len(candidates.sentences))
@@ -30,11 +50,10 @@ def select(pool: Pool, candidates: Candidates, matcher: Matcher, preset: Preset)
         reworded = _reworded(chosen, pool, candidates, votes, matcher)
         chosen = _distinct(reworded, candidates.sentences, matcher, preset)
     # The sentences of each dropped candidate go to their best match among those that remain.
-    for limit in (preset.mined, preset.kept):
-        chosen, reviews = _supported(pool, candidates, chosen, matcher, preset)
-        worth = reviews * candidates.quality[chosen].round(4) ** preset.quality_weight
-        chosen = chosen[np.argsort(-worth, kind="stable")[:limit]]
-    chosen, reviews = _supported(pool, candidates, chosen, matcher, preset)
+    for limit, reader in ((preset.mined, matcher), (preset.kept, checker or matcher)):
+        standing = _supported(pool, candidates, chosen, matcher, preset)
+        chosen = _worthiest(pool, candidates, standing, limit, reader, preset)
+    chosen, reviews, _ = _supported(pool, candidates, chosen, matcher, preset)
     return candidates.sentences.take(chosen[np.argsort(-reviews, kind="stable")]).texts
 
 
@@ -99,12 +118,46 @@ def _reworded(
     return np.array(best, np.int64)
 
 
+def _worthiest(
+    pool: Pool,
+    candidates: Candidates,
+    standing: _Standing,
+    limit: int,
+    matcher: Matcher,
+    preset: Preset,
+) -> Indices:
+    """Those with most reviews, marked down for a doubtful wording, doubtful matches or likeness.
+
+    A point that many make survives any of these. They decide among the rarer ones.
+    """
+    places = standing.places
+    worth = standing.reviews * candidates.quality[places].round(4) ** preset.quality_weight
+    if len(places) <= limit or not preset.doubt_weight:
+        return places[np.argsort(-worth, kind="stable")[:limit]]
+    points = candidates.sentences.take(places)
+    checked = [rows[:: ceil(len(rows) / CHECKED_MATCHES)] for rows in standing.voters]
+    owners = np.repeat(np.arange(len(places)), [len(rows) for rows in checked])
+    scores = matcher.paired_scores(
+        pool.sentences.take(np.concatenate(checked)), points.take(owners)
+    )
+    # As if each had two more matches that only just passed, so that a lucky few prove little.
+    sure = (np.bincount(owners, scores) + 2 * matcher.threshold) / (np.bincount(owners) + 2)
+    supports = matcher.scores(points, points)
+    unlike = 1 - np.sqrt(supports * supports.T)
+    kept: list[int] = []
+    for _ in range(limit):
+        value = worth * (sure * unlike[kept].min(axis=0, initial=1)).round(4) ** preset.doubt_weight
+        value[kept] = -1
+        kept.append(int(value.argmax()))
+    return places[kept]
+
+
 def _supported(
     pool: Pool, candidates: Candidates, among: Indices, matcher: Matcher, preset: Preset
-) -> tuple[Indices, Indices]:
-    """Those with enough support when they share the sentences, and their numbers of reviews."""
+) -> _Standing:
+    """Those with enough support."""
     if not len(among):
-        return among, among
+        return _Standing(among, among, [])
     mapping = _map(pool, candidates, among, matcher)
 
     def distinct(owners: Indices) -> Indices:
@@ -114,4 +167,5 @@ def _supported(
     reviews, businesses = distinct(pool.reviews), distinct(pool.businesses)
     needed = required_support(pool, preset)
     enough = (reviews >= needed.reviews) & (businesses >= needed.businesses)
-    return among[enough], reviews[enough]
+    voters = [np.flatnonzero(mapping == place) for place in np.flatnonzero(enough)]
+    return _Standing(among[enough], reviews[enough], voters)

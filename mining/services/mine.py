@@ -101,7 +101,7 @@ def _select(
 ) -> list[str]:
     with models.reporting(progress):
         chosen = _candidates(pool, polarity, models, preset)
-        return selection.select(pool, chosen, models.mining_matcher, preset)
+        return selection.select(pool, chosen, models.mining_matcher, preset, models.matcher)
 
 
 def _pool(
@@ -124,7 +124,7 @@ def _candidates(
     pool: Pool, polarity: Polarity | None, models: Models, preset: Preset
 ) -> Candidates:
     chosen = _choose(pool, models, preset)
-    if len(chosen.sentences) >= preset.few_candidates:
+    if len(chosen.sentences) >= preset.scarce_candidates:
         return chosen
     clauses = [
         (clause, (tokens, pool.reviews[row], pool.businesses[row]))
@@ -133,6 +133,7 @@ def _candidates(
         if preset.min_sentence_tokens
         <= (tokens := count_tokens(clause))
         <= preset.max_candidate_tokens
+        and candidates.stands_alone(clause)
     ][:MAX_CLAUSES]
     facts = np.array([facts for _, facts in clauses], np.int64).reshape(-1, 3).T
     more = _of_polarity(models.encode([clause for clause, _ in clauses]), facts, polarity, models)

@@ -21,6 +21,7 @@ POOL = 50_000
 BATCHES_PER_POLARITY = 200
 KEY_POINTS = 28
 FLIPPED = 4
+CLAUSES_FROM = 6000
 
 # The student's own score, where the teacher has most to add.
 _DOUBTFUL = (0.15, 0.97)
@@ -57,13 +58,13 @@ def batches(corpus: Corpus, thorough: Models, seed: int, progress: Progress) -> 
 
 
 def _key_points(side: Encoded, models: Models) -> Encoded:
+    """Short sentences and clauses, poor ones too: users write all kinds of key point."""
     preset = Preset()
-    fit = [
-        preset.min_sentence_tokens <= count_tokens(text) <= preset.max_candidate_tokens_if_few
-        and candidates.stands_alone(text)
-        for text in side.texts
-    ]
-    return side.take(np.flatnonzero((models.key_point_quality(side) > 0.3) & fit))
+    lengths = range(preset.min_sentence_tokens, preset.max_candidate_tokens + 1)
+    parts = [clause for text in side.texts[:CLAUSES_FROM] for clause in candidates.clauses(text)]
+    texts = (it for it in side.texts + parts if count_tokens(it) in lengths)
+    short = models.encode([text for text in texts if candidates.stands_alone(text)])
+    return short.take(np.flatnonzero(models.key_point_quality(short) > 0.4))
 
 
 def _varied(points: Encoded, models: Models, dice: random.Random) -> Encoded:
