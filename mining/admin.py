@@ -5,9 +5,20 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.urls import reverse
 
 from mining.admin_training import train
-from mining.models import Analysis, Bundle, Business, Domain, Import, Job, KeyPointSet, SetEntry
+from mining.models import (
+    Analysis,
+    Bundle,
+    Business,
+    Domain,
+    Import,
+    Job,
+    KeyPointSet,
+    ModelVersion,
+    SetEntry,
+)
 from mining.services import jobs
 
 
@@ -64,6 +75,16 @@ class BundleAdmin(ReadOnly, admin.ModelAdmin[Bundle]):
     list_display = ("__str__", "created")
     # The admin would show it as a link, and no URL serves stored files.
     exclude = ("weights",)
+
+
+@admin.register(ModelVersion)
+class ModelVersionAdmin(ReadOnly, admin.ModelAdmin[ModelVersion]):
+    list_display = ("__str__", "domain", "trainer", "active", "sandbox", "created")
+    list_filter = ("domain", "part", "active")
+    exclude = ("held_out",)
+
+    def view_on_site(self, version: ModelVersion) -> str:  # type: ignore[override]
+        return reverse("model-detail", args=[version.domain.slug, version.pk])
 
 
 @admin.register(Job)

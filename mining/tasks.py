@@ -22,6 +22,7 @@ SWEEP_SECONDS = 3
 HANDLERS: dict[str, str] = {
     Job.Kind.IMPORT: "mining.services.imports.run_job",
     Job.Kind.ANALYSE: "mining.services.analysis.run_job",
+    Job.Kind.RETRAIN: "mining.services.retraining.job.run_job",
     Job.Kind.TRAIN: "mining.services.paper.running.run_job",
 }
 

@@ -3,7 +3,9 @@ from django.urls import include, path
 from annotation.views import joining, labelling
 
 urlpatterns = [
+    path("domains/<str:slug>/models/", include("annotation.views.retraining.urls")),
     path("domains/<str:slug>/", include("annotation.views.editor.urls")),
+    path("domains/<str:slug>/", include("annotation.views.statements")),
     path("domains/<str:slug>/evaluations/", include("annotation.views.evaluations")),
     path("campaigns/", include("annotation.views.campaigns.urls")),
     path("work/", joining.work, name="work"),

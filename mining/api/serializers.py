@@ -18,6 +18,9 @@ class DomainSerializer(serializers.Serializer[overview.Standing]):
     sandbox = serializers.BooleanField(source="domain.sandbox", default=False)
     reviews = serializers.IntegerField(read_only=True, help_text="Held now, analysed or not.")
     businesses = serializers.IntegerField(read_only=True)
+    kept_columns = serializers.ListField(
+        source="domain.kept_columns", child=serializers.CharField(), read_only=True
+    )
     busy = serializers.BooleanField(read_only=True, help_text="A job is queued or running.")
     analysis = serializers.IntegerField(
         source="domain.analysis_id",
@@ -34,12 +37,14 @@ class DomainSerializer(serializers.Serializer[overview.Standing]):
 
 class JobSerializer(serializers.ModelSerializer[Job]):
     percent = serializers.IntegerField(allow_null=True, help_text="Of this stage.")
+    log = serializers.ListField(child=serializers.CharField(), help_text="Its latest lines.")
+    losses = serializers.ListField(child=serializers.FloatField(), help_text="Of a training.")
 
     class Meta:
         model = Job
         fields = read_only_fields = (
             "id", "kind", "status", "cancel_requested", "stage", "percent", "seconds_left",
-            "result", "error", "created", "started", "finished",
+            "result", "error", "log", "losses", "created", "started", "finished",
         )  # fmt: skip
 
 
@@ -71,6 +76,7 @@ class AnalysisSerializer(serializers.ModelSerializer[Analysis]):
         fields = read_only_fields = (
             "id", "key_point_set", "profile", "bundle", "threshold", "reviews", "sentences",
             "coverage", "matches_per_review", "notes", "started", "finished",
+            "revision", "bare_reviews", "foreign_reviews", "drift",
         )  # fmt: skip
 
 

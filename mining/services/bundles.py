@@ -19,7 +19,9 @@ from mining.errors import InputError
 from mining.models import Bundle, Domain, ModelVersion
 from mining.neural import heads, profiles
 from mining.neural.bundle import Models
+from mining.neural.device import device
 from mining.services import checkpoints, versions
+from mining.services.weights import arrays
 
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -39,17 +41,17 @@ def derive(
     the part's; without them it keeps its own.
     """
     manifest = bundle.manifest | {"heads": bundle.manifest["heads"] | {part: dict(head)}}
-    arrays = _arrays(bundle)
+    stored = arrays(bundle)
     if weights is not None:
-        arrays = {name: it for name, it in arrays.items() if not name.startswith(f"{part}.")}
-        arrays |= {f"{part}.{name}": np.ascontiguousarray(it) for name, it in weights.items()}
+        stored = {name: it for name, it in stored.items() if not name.startswith(f"{part}.")}
+        stored |= {f"{part}.{name}": np.ascontiguousarray(it) for name, it in weights.items()}
     base = bundle.base or bundle
-    return _stored(manifest, safetensors.numpy.save(arrays), profile=base.profile, base=base)
+    return _stored(manifest, safetensors.numpy.save(stored), profile=base.profile, base=base)
 
 
 def weights_of(bundle: Bundle, part: str) -> dict[str, NDArray[Any]]:
     """One part's weights as they are stored, without its prefix."""
-    return dict(heads.section(_arrays(bundle), part))
+    return dict(heads.section(arrays(bundle), part))
 
 
 def of_domain(domain: Domain, profile: str | None, mining: bool) -> Bundle:
@@ -77,7 +79,7 @@ def of_domain(domain: Domain, profile: str | None, mining: bool) -> Bundle:
 def installed(domain: Domain, profile: str | None = None) -> Bundle:
     """The bundle that this version of the product ships for the domain's profile."""
     return shipped(
-        profile or (domain.bundle.profile if domain.bundle else profiles.DEFAULT_PROFILE)
+        profile or (domain.bundle.profile if domain.bundle else profiles.DEFAULTS[device()])
     )
 
 
@@ -93,27 +95,31 @@ def overlaid(base: Bundle, trained: Iterable[ModelVersion]) -> Bundle:
     for version in trained:
         if own := version.bundle:
             part = version.part
-            # What only this profile has, such as a rescorer, stays.
-            known = (own.base or own).manifest["heads"][part]
-            extra = {
-                key: it for key, it in base.manifest["heads"][part].items() if key not in known
-            }
-            head = extra | own.manifest["heads"][part]
+            head = _carried_over(own, base, part)
             # Beside a checkpoint the base's own head still shortlists pairs and names faults.
-            weights = None if "checkpoint" in head else weights_of(own, part)
+            weights = weights_of(own, part) if "encoder" in head else None
             bundle = derive(bundle, part, head, weights)
     return bundle
 
 
-@lru_cache(maxsize=1)
+def _carried_over(own: Bundle, base: Bundle, part: str) -> dict[str, Any]:
+    """The base's entry with what training changed, so that a profile's rescorer stays."""
+    trained, began, target = (it.manifest["heads"][part] for it in (own, own.base or own, base))
+    if "encoder" not in trained:
+        return dict(trained)
+    changed = {key: it for key, it in trained.items() if key == "threshold" or began.get(key) != it}
+    return dict(target | changed)
+
+
 def load(bundle: Bundle) -> Models:
+    return _load(bundle.digest, bundle)
+
+
+@lru_cache(maxsize=1)
+def _load(digest: str, bundle: Bundle) -> Models:
+    """The digest is in the cache's key, because a database may give an id out twice."""
     with bundle.weights.open("rb") as file:
         return Models(bundle.manifest, file.read(), checkpoints.path())
-
-
-def _arrays(bundle: Bundle) -> dict[str, NDArray[Any]]:
-    with bundle.weights.open("rb") as file:
-        return safetensors.numpy.load(file.read())
 
 
 def _stored(manifest: dict[str, Any], weights: bytes, **fields: Any) -> Bundle:

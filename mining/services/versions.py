@@ -12,7 +12,8 @@ from django.utils import timezone
 
 from mining.errors import ConflictError, InputError
 from mining.models import Bundle, Domain, ModelVersion
-from mining.services import jobs
+from mining.neural.tuning.settings import PAPER_CHECKPOINT
+from mining.services import checkpoints, jobs
 
 
 def of_domain(domain: Domain) -> QuerySet[ModelVersion]:
@@ -33,6 +34,13 @@ def active(domain: Domain, part: str) -> ModelVersion | None:
 def in_bundles(domain: Domain) -> QuerySet[ModelVersion]:
     """The active versions that an analysis runs."""
     return of_domain(domain).filter(active=True, bundle__isnull=False).order_by("part")
+
+
+def pretrained(domain: Domain, given: str | None) -> tuple[str, str]:
+    """The checkpoint that a fine-tuning starts from, and the name that its version records."""
+    if not given and (adapted := active(domain, ModelVersion.Part.LANGUAGE_MODEL)):
+        return str(checkpoints.path(adapted.checkpoint)), adapted.checkpoint
+    return given or PAPER_CHECKPOINT, given or PAPER_CHECKPOINT
 
 
 def record(domain: Domain, part: str, trainer: str, **fields: Any) -> ModelVersion:

@@ -21,6 +21,13 @@ def job_detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 
 
 @requires(Role.ANALYST)
+def job_log(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    domain = overview.get_domain(slug)
+    context = {"domain": domain, "job": overview.get_job(domain, pk)}
+    return render(request, "mining/job_log.html", context)
+
+
+@requires(Role.ANALYST)
 @require_POST
 def job_cancel(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     job = overview.get_job(overview.get_domain(slug), pk)

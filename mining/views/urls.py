@@ -1,6 +1,16 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from mining.views import analyses, domains, imports, jobs, overrides, reports, sharing, summaries
+from mining.views import (
+    analyses,
+    businesses,
+    domains,
+    imports,
+    jobs,
+    overrides,
+    reports,
+    sharing,
+    summaries,
+)
 
 # The same pages serve a whole domain and one of its businesses.
 drill_down = [
@@ -19,6 +29,7 @@ in_domain: list[URLPattern | URLResolver] = [
     path("imports/<int:pk>/undo/", imports.import_undo, name="import-undo"),
     path("analyse/", analyses.analysis_new, name="analysis-new"),
     path("jobs/<int:pk>/", jobs.job_detail, name="job-detail"),
+    path("jobs/<int:pk>/log/", jobs.job_log, name="job-log"),
     path("jobs/<int:pk>/cancel/", jobs.job_cancel, name="job-cancel"),
     path("corrections/", overrides.override_list, name="override-list"),
     path("corrections/new/", overrides.override_new, name="override-new"),
@@ -28,6 +39,8 @@ in_domain: list[URLPattern | URLResolver] = [
     path("sentences/", reports.sentences, name="sentences"),
     path("links/", sharing.link_list, name="link-list"),
     path("links/<int:pk>/revoke/", sharing.link_revoke, name="link-revoke"),
+    path("directory/", businesses.directory, name="directory"),
+    path("directory/<int:pk>/", businesses.directory_entry, name="directory-entry"),
     path("businesses/", summaries.business_list, name="business-list"),
     path("businesses/<int:business>/", summaries.business_detail, name="business-detail"),
     path("businesses/<int:business>/", include(drill_down)),

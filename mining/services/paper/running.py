@@ -42,11 +42,8 @@ def run_job(domain: Domain, params: dict[str, Any], progress: Progress) -> dict[
 
 def source_of(domain: Domain, options: Options) -> tuple[str, str]:
     """The checkpoint to start from, and the name that a version records for it."""
-    adapted = versions.active(domain, Part.LANGUAGE_MODEL)
-    if options.checkpoint or not adapted or options.part == Part.LANGUAGE_MODEL:
-        name = options.checkpoint or PAPER_CHECKPOINT
-        return name, name
-    return str(checkpoints.path(adapted.checkpoint)), adapted.checkpoint
+    fresh = PAPER_CHECKPOINT if options.part == Part.LANGUAGE_MODEL else None
+    return versions.pretrained(domain, options.checkpoint or fresh)
 
 
 def settings_of(domain: Domain, options: Options) -> dict[str, Any]:

@@ -1,0 +1,80 @@
+"""The admin's actions that close the loop."""
+
+from typing import TYPE_CHECKING
+
+from django import forms
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.urls import reverse
+from django.utils.html import format_html
+
+from annotation.forms import RetrainForm
+from annotation.services.retraining import plans
+from mining.errors import InputError
+from mining.models import Domain, Job, ModelVersion
+from mining.services.retraining import switching
+
+if TYPE_CHECKING:
+    Admin = admin.ModelAdmin[Domain]
+
+Part = ModelVersion.Part
+
+
+@admin.action(description="Retrain key point quality and re-mine")
+def retrain(page: "Admin", request: HttpRequest, domains: QuerySet[Domain]) -> HttpResponse | None:
+    title = "Retrain key point quality and re-mine"
+    return _confirm(page, request, list(domains), Part.KEY_POINT_QUALITY, title)
+
+
+@admin.action(description="Retrain the matcher and match again")
+def retrain_matcher(
+    page: "Admin", request: HttpRequest, domains: QuerySet[Domain]
+) -> HttpResponse | None:
+    return _confirm(page, request, list(domains), Part.MATCH, "Retrain the matcher and match again")
+
+
+@admin.action(description="Re-mine with the models in use")
+def remine(page: "Admin", request: HttpRequest, domains: QuerySet[Domain]) -> None:
+    for domain in domains:
+        try:
+            _started(page, request, switching.remine(domain, request.user))
+        except InputError as error:
+            page.message_user(request, f"{domain}: {error}", messages.WARNING)
+
+
+def _confirm(
+    page: "Admin", request: HttpRequest, domains: list[Domain], part: str, title: str
+) -> HttpResponse | None:
+    """The confirmation page, or None once the jobs are queued."""
+    form = RetrainForm(request.POST if "confirming" in request.POST else None, part)
+    if len(domains) > 1:
+        form.fields["pooled"] = forms.BooleanField(
+            required=False,
+            label="Share labels among these domains",
+            help_text="As the paper did for hotels and restaurants. A sandbox's are never shared.",
+        )
+    valid = form.is_valid()
+    borrowed = domains if form.is_bound and form.cleaned_data.get("pooled") else []
+    planned = [plans.settled(domain, form.options, borrowed) for domain in domains]
+    ready = [plan for plan in planned if not plan.missing]
+    if valid and ready and "start" in request.POST:
+        for plan in planned:
+            if plan.missing:
+                page.message_user(request, f"{plan.domain}: {plan.missing}", messages.WARNING)
+            else:
+                _started(page, request, plans.start(plan, request.user))
+        return None
+    context = {"title": title, "form": form, "plans": planned, "ready": ready}
+    context |= page.admin_site.each_context(request)
+    return TemplateResponse(request, "admin/mining/retrain.html", context)
+
+
+def _started(page: "Admin", request: HttpRequest, job: Job) -> None:
+    address = reverse("domain-detail", args=[job.domain.slug])
+    link = format_html('{} has started. <a href="{}">Follow its progress</a>.', job, address)
+    page.message_user(request, link)
+
+
+ACTIONS = (retrain, remine, retrain_matcher)

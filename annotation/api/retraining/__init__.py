@@ -1,0 +1,1 @@
+"""Model versions, retraining and the match threshold."""

@@ -1,0 +1,1 @@
+"""From what annotators and analysts have labelled to a retraining job."""

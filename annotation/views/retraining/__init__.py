@@ -1,0 +1,1 @@
+"""A domain's models: their versions, retraining them, and the match threshold."""
