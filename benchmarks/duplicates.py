@@ -24,6 +24,14 @@ from mining.neural.training.corpus import read_rows
 Group = dict[tuple[str, str], bool]
 
 
+def halves(data: Path) -> tuple[list[Group], list[Group]]:
+    by_name: dict[str, Group] = defaultdict(dict)
+    for row in read_rows(data / "matches/key_point_pairs.csv.gz"):
+        by_name[row["group"]][row["specific"], row["general"]] = row["label"] == "1"
+    groups = [by_name[name] for name in sorted(by_name, key=splits.position)]
+    return groups[: len(groups) // 2], groups[len(groups) // 2 :]
+
+
 def scored(groups: list[Group], models: Models) -> tuple[np.ndarray, np.ndarray]:
     """The similarity of each pair that is labelled both ways, and whether it is redundant."""
     scores, redundant = [], []
@@ -40,16 +48,13 @@ def scored(groups: list[Group], models: Models) -> tuple[np.ndarray, np.ndarray]
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA_DIR", help="holds matches/")
-    by_name: dict[str, Group] = defaultdict(dict)
-    for row in read_rows(parser.parse_args().data / "matches/key_point_pairs.csv.gz"):
-        by_name[row["group"]][row["specific"], row["general"]] = row["label"] == "1"
-    groups = [by_name[name] for name in sorted(by_name, key=splits.position)]
-    half, models = len(groups) // 2, Models(*profiles.read(profiles.DEFAULT_PROFILE))
+    tuning, test = halves(parser.parse_args().data)
+    models = Models(*profiles.read(profiles.DEFAULT_PROFILE))
     print("| Groups | Redundant pairs | AP | Share of the threshold | Precision | Recall | F2 |")
     print("|---" * 7 + "|")
     for name, part, shares in (
-        ("tuning", groups[:half], (0.6, 0.7, 0.8, 0.9, 1)),
-        ("test", groups[half:], (DUPLICATE_SHARE,)),
+        ("tuning", tuning, (0.6, 0.7, 0.8, 0.9, 1)),
+        ("test", test, (DUPLICATE_SHARE,)),
     ):
         scores, redundant = scored(part, models)
         head = f"| {name} | {redundant.sum()} of {len(scores):,} |"

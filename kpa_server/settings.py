@@ -64,6 +64,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "kpa_server.accounts.middleware.AccessMiddleware",
+    "mining.views.steady.SteadyMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 

@@ -36,6 +36,9 @@ class ReadingSerializer(StrictSerializer):
     categories = s.ListField(
         child=s.CharField(), required=False, help_text="Of Yelp's business file."
     )
+    kept_columns = s.ListField(
+        child=s.CharField(), required=False, help_text=f"To filter by, or `{NO_COLUMN}` alone."
+    )
 
 
 class ConfirmSerializer(StrictSerializer):
@@ -99,6 +102,7 @@ class FilePreviewSerializer(s.Serializer[Any]):
     error = s.CharField()
     questions = QuestionSerializer(many=True)
     columns = s.ListField(child=s.CharField())
+    spare_columns = s.ListField(child=s.CharField(), help_text="Those that could be kept.")
     lists_businesses = s.BooleanField(help_text="It names the businesses of another file.")
     categories = NameCountSerializer(many=True)
     report = FileReportSerializer(allow_null=True)

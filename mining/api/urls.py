@@ -1,6 +1,17 @@
 from django.urls import include, path
 
-from mining.api import analyses, domains, imports, jobs, overrides, reports, summaries, trainings
+from mining.api import (
+    analyses,
+    arrivals,
+    businesses,
+    domains,
+    imports,
+    jobs,
+    overrides,
+    reports,
+    summaries,
+    trainings,
+)
 
 in_domain = [
     path("", domains.DomainDetail.as_view()),
@@ -11,10 +22,16 @@ in_domain = [
     path("imports/<int:pk>/undo/", imports.ImportUndo.as_view()),
     path("analyses/", analyses.AnalysisList.as_view()),
     path("analyses/<int:pk>/", analyses.AnalysisDetail.as_view()),
+    path("analyses/<int:pk>/arrivals/", arrivals.ArrivalList.as_view()),
     path("trainings/", trainings.TrainingList.as_view()),
     path("jobs/", jobs.JobList.as_view()),
     path("jobs/<int:pk>/", jobs.JobDetail.as_view()),
     path("jobs/<int:pk>/cancel/", jobs.JobCancel.as_view()),
+    path("directory/", businesses.Directory.as_view()),
+    path("directory/<int:pk>/", businesses.DirectoryEntry.as_view()),
+    path("directory/<int:pk>/merge/", businesses.Merge.as_view()),
+    path("directory/<int:pk>/separate/", businesses.Part.as_view()),
+    path("regions/", businesses.Regions.as_view()),
     path("businesses/", summaries.BusinessList.as_view()),
     path("summary/", summaries.SummaryDetail.as_view()),
     path("key-points/", summaries.KeyPointList.as_view()),

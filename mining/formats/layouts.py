@@ -1,12 +1,12 @@
 """How a file is to be read: by the user's word, else the domain's memory, else recognition."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from mining.errors import InputError
-from mining.formats import columns, names
+from mining.formats import columns, limits, names
 from mining.formats.dates import ORDERS, find_order
 from mining.formats.options import NO_COLUMN, Options, Question
 from mining.formats.profiles import Profile
@@ -17,6 +17,8 @@ Memory = Mapping[str, Mapping[str, Any]]
 
 ROLES = ("business_column", "business_id_column", "stars_column", "date_column", "id_column")
 SCALE_GIVEN = "scale_given"
+KEPT = "kept_columns"
+_CONTACTS = {"email", "mail", "phone", "mobile", "telephone", "ip"}
 
 
 def signature(profile: Profile) -> str:
@@ -32,11 +34,25 @@ def to_remember(layout: Options, given: Options, earlier: Mapping[str, Any]) -> 
     }
     if given.scale or (earlier.get(SCALE_GIVEN) and earlier.get("scale") == layout.scale):
         kept[SCALE_GIVEN] = True
+    if given.kept_columns or layout.kept_columns or KEPT in earlier:
+        # A column that one export lacks is still wanted of the next.
+        still = () if given.kept_columns else earlier.get(KEPT, ())
+        kept[KEPT] = list(dict.fromkeys([*still, *layout.kept_columns]))
     found = layout.as_json()
     chosen = ("text_columns",) if given.text_columns or "text_columns" in earlier else ()
     return kept | {
         key: found[key] for key in (*ROLES, *chosen, "scale", "date_order") if key in found
     }
+
+
+def kept_in(memory: Memory) -> list[str]:
+    """The columns that a domain keeps, of files of any kind."""
+    return list(dict.fromkeys(name for layout in memory.values() for name in layout.get(KEPT, ())))
+
+
+def spelt_as(column: str, known: Sequence[str]) -> str:
+    """“City” in one export and “city” in the next are one column."""
+    return next((it for it in known if names.squash(it) == names.squash(column)), column)
 
 
 def settle(
@@ -97,7 +113,37 @@ def _columns(profile: Profile, given: Options, usual: Options) -> Options:
         stars_column=pick("stars_column", columns.find_stars(profile)),
         date_column=pick("date_column", columns.find_date(profile)),
         id_column=pick("id_column", columns.find_id(profile, text)),
+        kept_columns=_kept(profile, given, usual),
     )
+
+
+def _kept(profile: Profile, given: Options, usual: Options) -> tuple[str, ...]:
+    found = [_chosen(profile, it) for it in given.kept_columns if it != NO_COLUMN]
+    if not given.kept_columns:
+        found = [column for it in usual.kept_columns if (column := _find(profile, it))]
+    for column in found:
+        if column not in _keepable(profile):
+            raise InputError(
+                f"“{column}” may identify reviewers, so it cannot be kept. "
+                "If it holds something else, rename the column."
+            )
+    if len(set(found)) > limits.KEPT_COLUMNS:
+        raise InputError(f"At most {limits.KEPT_COLUMNS} columns can be kept.")
+    return tuple(dict.fromkeys(found))
+
+
+def spare(profile: Profile, layout: Options) -> list[str]:
+    """The columns to offer for keeping."""
+    used = {*layout.text_columns, *(getattr(layout, role) for role in ROLES)}
+    return [it for it in _keepable(profile) if it not in used or it in layout.kept_columns]
+
+
+def _keepable(profile: Profile) -> list[str]:
+    return [
+        column
+        for column in choosable(profile)
+        if names.squash(column) != "name" and not names.words(column) & _CONTACTS
+    ]
 
 
 def choosable(profile: Profile) -> list[str]:

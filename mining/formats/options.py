@@ -26,6 +26,7 @@ class Options:
     business: str = ""
     export_date: datetime.date | None = None
     categories: tuple[str, ...] = ()
+    kept_columns: tuple[str, ...] = ()
 
     def updated(self, values: Mapping[str, Any]) -> "Options":
         """Take those of the values that are options, from a form, a command line or JSON."""

@@ -37,7 +37,7 @@ def open_file(
         )
     if not profile.values:
         raise InputError(f"{source.name} holds no rows of reviews.")
-    earlier = memory.get(layouts.signature(profile), {})
+    earlier = {layouts.KEPT: layouts.kept_in(memory), **memory.get(layouts.signature(profile), {})}
     layout, questions = layouts.settle(profile, given, earlier)
     return Reading(table, profile, given, layout, questions, directory)
 

@@ -35,6 +35,7 @@ def lines(report: dict[str, Any]) -> list[str]:
     return [
         f"{report['name']}: {report['reviews']:,} reviews in {report['rows']:,} rows",
         "  " + "; ".join(f"{role}: {column or 'no column'}" for role, column in columns.items()),
+        *(f"  kept for filtering: {column}" for column in read["kept_columns"]),
         *(f"  {count['rows']:,} skipped: {_reason(count)}" for count in report["skipped"]),
         *(f"  {count['rows']:,} kept {_reason(count)}" for count in report["remarks"]),
         *(

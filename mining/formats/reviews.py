@@ -59,6 +59,8 @@ class ReadReview(NamedTuple):
     date: datetime.date | None
     date_precision: str
     relative: bool
+    extras: tuple[tuple[str, str], ...] = ()
+    """Each kept column that is not empty, with its text."""
 
 
 @dataclass
@@ -184,9 +186,8 @@ class _RowReader:
         identity = self._identify(row, business_key, text, stars, when)
         if isinstance(identity, str):
             return identity
-        review = ReadReview(
-            business_key, business, *identity, text, stars, when.day, when.precision, when.relative
-        )
+        rated = stars, when.day, when.precision, when.relative
+        review = ReadReview(business_key, business, *identity, text, *rated, self._extras(row))
         self._remark(review, rating, dated, named=bool(source_id) or not is_missing(cell))
         place = self.branch and names.squash(clean_name(row.get(self.branch, "")))
         if place and self.places.setdefault(business_key, place) != place:
@@ -204,6 +205,10 @@ class _RowReader:
         if excerpt := damage(review.text) or damage(review.business):
             tally.count(tally.remarks, DAMAGED)
             tally.damaged = [*tally.damaged, excerpt][:5]
+
+    def _extras(self, row: Row) -> tuple[tuple[str, str], ...]:
+        cells = ((it, clean_name(clean_id(row.get(it, "")))) for it in self.layout.kept_columns)
+        return tuple((column, cell[: limits.KEPT_CHARACTERS]) for column, cell in cells if cell)
 
     def _text(self, row: Row) -> str:
         bodies = [row.get(column, "") for column in self.bodies]

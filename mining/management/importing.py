@@ -42,6 +42,13 @@ def add_import_arguments(parser: ArgumentParser) -> None:
     )
     for role, holds in COLUMNS.items():
         add(f"--{role}-column", metavar="COLUMN", help=f"holds {holds}, or '{NO_COLUMN}'")
+    add(
+        "--keep-column",
+        action="append",
+        dest="kept_columns",
+        metavar="COLUMN",
+        help=f"keep it to filter by, such as a city; may be repeated, or '{NO_COLUMN}'",
+    )
     add("--scale", type=int, metavar="N", help="the highest possible rating, such as 5, 10 or 50")
     add("--date-order", choices=ORDERS, help="how to read 01/02/2026")
     add("--encoding", metavar="NAME", help="such as utf-8 or cp1251")

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
+from datetime import datetime
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
@@ -11,24 +12,25 @@ from django.utils import timezone
 from mining.errors import InputError
 from mining.kpa.presets import PRESETS, Preset
 from mining.kpa.sampling import ReviewFacts
-from mining.models import Analysis, Bundle, Domain, KeyPointSet
-from mining.neural.bundle import Models
+from mining.models import Analysis, Domain, KeyPointSet
 from mining.progress import Progress
-from mining.services import bundles, key_points, match, mine, overrides, sentences, tidying
+from mining.services import (
+    arrivals,
+    bundles,
+    drift,
+    key_points,
+    ledgers,
+    match,
+    mine,
+    overrides,
+    preparing,
+    sentences,
+    tidying,
+)
 from mining.services.vectors import VectorCache
 
-# Below this coverage, readers are told that the summaries leave most reviews out.
-LOW_COVERAGE = 0.3
-
 _Store = Callable[[], KeyPointSet]
-
-
-class _Plan(NamedTuple):
-    """A set is stored only in the transaction that it belongs in, so a failed job leaves none."""
-
-    matched: _Store
-    bundle: Bundle
-    offered: _Store | None = None
+"""A set is stored only in the transaction that it belongs in, so a failed job leaves none."""
 
 
 def run_job(domain: Domain, params: dict[str, Any], progress: Progress) -> dict[str, Any]:
@@ -37,45 +39,69 @@ def run_job(domain: Domain, params: dict[str, Any], progress: Progress) -> dict[
     The key points are the stored set `key_point_set`, or `key_points` (pairs of text and polarity),
     else mined with `preset` if `mine` is set or the domain has none, else the domain's own. Mined
     ones never replace an approved set, and are only stored beside it. `profile` names the models.
+    With `arrivals`, only the reviews that have changed are matched, if that gives the same result.
     """
     started = timezone.now()
     tidying.discard_unfinished(domain)
-    reviews = sentences.split_reviews(domain, progress)
-    if not reviews:
-        raise InputError(f"“{domain}” has no reviews to analyse. Import some first.")
-    plan = _plan(domain, params, reviews, progress)
-    models, cache = _encoded(reviews, plan.bundle, progress)
     try:
-        with transaction.atomic():
-            analysis = domain.analyses.create(
-                key_point_set=plan.matched(),
-                bundle=plan.bundle,
-                threshold=models.matcher.threshold,
-                started=started,
-            )
-        match.fill(analysis, reviews, models, cache, progress)
-        progress("Saving the summaries")
-        _publish(analysis, reviews, plan.offered)
+        analysis = (
+            arrivals.catch_up(domain, started, progress) if _follows(domain, params) else None
+        )
+        analysis = analysis or _analyse(domain, params, started, progress)
     finally:
         tidying.discard_unfinished(domain)
+    # Here, so that no reader waits for the new reviews to be read in.
+    ledgers.of(analysis)
     tidying.trim_superseded(domain)
     return {"analysis": analysis.pk, "reviews": analysis.reviews, "coverage": analysis.coverage}
 
 
-def _plan(
-    domain: Domain, params: dict[str, Any], reviews: Sequence[ReviewFacts], progress: Progress
-) -> _Plan:
-    profile = params.get("profile")
-    bundle = partial(bundles.of_domain, domain, profile)
+def _follows(domain: Domain, params: dict[str, Any]) -> bool:
+    """With no key points to follow, new reviews are a new chance to mine some."""
+    return "arrivals" in params and _stored_set(domain, params) is not None
+
+
+def _analyse(
+    domain: Domain, params: dict[str, Any], started: datetime, progress: Progress
+) -> Analysis:
+    ids = sentences.countable(domain)
+    if not ids:
+        raise InputError(f"“{domain}” has no reviews to analyse. Import some first.")
+    profile, preset = params.get("profile"), PRESETS[params.get("preset") or "default"]
+    chosen = _chosen(domain, params)
+    bundle = bundles.of_domain(domain, profile, mining=chosen is None)
+    mining = chosen is None or (params.get("mine") and not params.get("key_points"))
+    if mining and preset != PRESETS["default"]:
+        # Its filters may leave nothing to mine, which is better said before all is encoded.
+        mine.eligible(sentences.take_in(ids, progress).english, preset)
+    cache = VectorCache(bundles.load(bundle))
+    intake = sentences.take_in(ids, progress, cache)
+    if not intake.english:
+        raise InputError(f"No review in “{domain}” is in English, and the models read only that.")
+    mine_now = partial(_mine, domain, intake.english, preset, profile, cache, progress)
+    offered = mine_now() if chosen and mining else None
+    chosen = chosen or mine_now()
+    with transaction.atomic():
+        analysis = domain.analyses.create(
+            key_point_set=chosen(),
+            bundle=bundle,
+            threshold=cache.models.matcher.threshold,
+            started=started,
+        )
+    match.fill(analysis, intake, cache, progress)
+    progress("Saving the summaries")
+    preparing.prepare(analysis, cache.models)
+    _publish(analysis, intake.english, offered)
+    return analysis
+
+
+def _chosen(domain: Domain, params: dict[str, Any]) -> _Store | None:
+    """What gives the set to match, unless that is yet to be mined."""
     if given := [(text, polarity) for text, polarity in params.get("key_points") or ()]:
-        store = partial(key_points.create_set, domain, given, KeyPointSet.Source.GIVEN)
-        return _Plan(store, bundle(mining=False))
-    preset = PRESETS[params.get("preset") or "default"]
-    mine_now = partial(_mine, domain, reviews, preset, profile, progress)
+        return partial(key_points.create_set, domain, given, KeyPointSet.Source.GIVEN)
     if stored := _stored_set(domain, params):
-        offered = mine_now() if params.get("mine") else None
-        return _Plan(lambda: stored, bundle(mining=False), offered)
-    return _Plan(mine_now(), bundle(mining=True))
+        return lambda: stored
+    return None
 
 
 def _stored_set(domain: Domain, params: dict[str, Any]) -> KeyPointSet | None:
@@ -88,26 +114,22 @@ def _stored_set(domain: Domain, params: dict[str, Any]) -> KeyPointSet | None:
     return None
 
 
-def _encoded(
-    reviews: Sequence[ReviewFacts], bundle: Bundle, progress: Progress
-) -> tuple[Models, VectorCache]:
-    models = bundles.load(bundle)
-    cache = VectorCache(models)
-    sentences.encode(reviews, cache, progress)
-    return models, cache
-
-
 def _mine(
     domain: Domain,
     reviews: Sequence[ReviewFacts],
     preset: Preset,
     profile: str | None,
+    cache: VectorCache,
     progress: Progress,
 ) -> _Store:
-    """Mine now, and return what stores the set."""
+    """Mine now, and return what stores the set. The reviews are in the cache."""
     eligible = mine.eligible(reviews, preset)
     bundle = bundles.of_domain(domain, profile, mining=True)
-    mined = mine.mine(eligible, *_encoded(eligible, bundle, progress), preset, progress)
+    models = bundles.load(bundle)
+    if models.cache_key != cache.models.cache_key:
+        cache = VectorCache(models)
+        sentences.encode(eligible, cache, progress)
+    mined = mine.mine(eligible, models, cache, preset, progress)
     fields = {"bundle": bundle, "settings": asdict(preset), "notes": mined.notes}
     return partial(
         key_points.create_set, domain, mined.key_points, KeyPointSet.Source.MINED, **fields
@@ -120,6 +142,7 @@ def _publish(analysis: Analysis, reviews: Sequence[ReviewFacts], offered: _Store
         offered()
     overrides.lay_all(analysis)
     analysis.notes = _notes(analysis, reviews)
+    drift.update(analysis)
     analysis.finished = timezone.now()
     analysis.save()
     domain = analysis.domain
@@ -139,10 +162,5 @@ def _notes(analysis: Analysis, reviews: Sequence[ReviewFacts]) -> list[str]:
         notes.append(
             "These reviews have no stars, so praise and complaints were told apart by their "
             "wording alone."
-        )
-    if analysis.coverage < LOW_COVERAGE and chosen.entries.exists():
-        notes.append(
-            f"Only {analysis.coverage:.0%} of reviews make any of these key points. Look at what "
-            "matched nothing. The models read English only."
         )
     return notes

@@ -37,7 +37,7 @@ def matches_csv(analysis: Analysis) -> Iterator[str]:
 
 
 def summary_csv(analysis: Analysis) -> Iterator[str]:
-    total = analysis.summaries.filter(business=OuterRef("business")).values("reviews")
+    base = analysis.summaries.filter(business=OuterRef("business"))
     rows = (
         analysis.saliences.exclude(business=None)
         .order_by(
@@ -48,15 +48,17 @@ def summary_csv(analysis: Analysis) -> Iterator[str]:
             "wording__text",
             "wording__polarity",
             "reviews",
-            Subquery(total),
+            Subquery(base.values("reviews")),
             "business__key",
+            Subquery(base.values("foreign_reviews")),
         )
     )
+    header = "business", "key_point", "polarity", "reviews", "total_reviews", "percent"
     return csv_lines(
-        ("business", "key_point", "polarity", "reviews", "total_reviews", "percent", "business_id"),
+        (*header, "business_id", "not_english"),
         (
-            (*names, reviews, base, round(100 * reviews / base, 2), key)
-            for *names, reviews, base, key in rows.iterator()
+            (*names, reviews, total, round(100 * reviews / total, 2), key, foreign)
+            for *names, reviews, total, key, foreign in rows.iterator()
         ),
     )
 

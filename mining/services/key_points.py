@@ -20,6 +20,7 @@ class Point(NamedTuple):
     polarity: str
     merged: tuple[tuple[int, str], ...] = ()
     """The id and text of all that were merged into it. Their sentences and overrides follow it."""
+    theme: str = ""
 
 
 class Phrasing(NamedTuple):
@@ -46,6 +47,7 @@ def points(key_point_set: KeyPointSet) -> list[Point]:
             it.wording.text,
             it.wording.polarity,
             tuple((pk, text) for pk, text in it.merged),
+            it.theme,
         )
         for it in key_point_set.entries.select_related("wording")
     ]
@@ -62,13 +64,15 @@ def create_set(
     """The next version, of (text, polarity) pairs. A key point seen before keeps its id."""
     stored = Wording.objects.filter(key_point__domain=domain).order_by("pk")
     known = {(it.text, it.polarity): it.key_point_id for it in stored}
+    entries = SetEntry.objects.filter(key_point_set__domain=domain).order_by("pk")
+    themes = dict(entries.values_list("wording__key_point", "theme"))
     chosen: dict[int, Point] = {}
     for pair in dict.fromkeys(key_points):
         pk = known.get(pair)
         # Two wordings that one key point has had cannot both be it now.
         if pk is None or pk in chosen:
             pk = domain.key_points.create().pk
-        chosen[pk] = Point(pk, *pair)
+        chosen[pk] = Point(pk, *pair, theme=themes.get(pk, ""))
     return _store(domain, list(chosen.values()), source=source, **fields)
 
 
@@ -106,9 +110,13 @@ def _store(domain: Domain, chosen: Sequence[Point], **fields: Any) -> KeyPointSe
     Domain.objects.select_for_update(no_key=True).get(pk=domain.pk)
     latest = domain.key_point_sets.aggregate(version=Max("version", default=0))["version"]
     created = domain.key_point_sets.create(version=latest + 1, **fields)
-    for position, (pk, text, polarity, merged) in enumerate(chosen):
+    for position, (pk, text, polarity, merged, theme) in enumerate(chosen):
         wording, _ = Wording.objects.get_or_create(key_point_id=pk, text=text, polarity=polarity)
         SetEntry.objects.create(
-            key_point_set=created, wording=wording, position=position, merged=list(merged)
+            key_point_set=created,
+            wording=wording,
+            position=position,
+            merged=list(merged),
+            theme=theme,
         )
     return created

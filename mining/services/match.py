@@ -1,57 +1,80 @@
-"""Matching every review to a set of key points, and storing the counts."""
+"""Matching reviews to a set of key points, and storing the counts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from mining.kpa import matching, salience
+from mining.kpa import matching
 from mining.kpa.matching import Encoded, Indices, Matcher, Scores
 from mining.kpa.polarity import OPINIONS
 from mining.kpa.presets import Preset
-from mining.kpa.salience import Tally
-from mining.kpa.sampling import ReviewFacts
-from mining.models import AnalysedReview, Analysis, BusinessSummary, Match, Salience, Wording
+from mining.models import AnalysedReview, Analysis, Match, Salience
 from mining.neural.bundle import Models
 from mining.progress import Progress
-from mining.services import key_points, opinions, sentences
+from mining.services import key_points, opinions, recount, sentences
 from mining.services.bulk import insert_rows
-from mining.services.sentences import SentenceBatch
+from mining.services.overlapping import ahead
+from mining.services.sentences import Intake, Kind, SentenceBatch
 from mining.services.vectors import VectorCache
 
 _MATCH_FIELDS = ("analysis", "business", "sentence", "polarity", "wording", "score")
+_REVIEW_FIELDS = ("analysis", "business", "review", "key_points", "kind")
 
 
-def fill(
-    analysis: Analysis,
-    reviews: Sequence[ReviewFacts],
-    models: Models,
-    cache: VectorCache,
-    progress: Progress,
-) -> None:
-    """Store the analysis's rows, and set its figures without saving it."""
+class Rows(NamedTuple):
+    """What some reviews add to an analysis."""
+
+    matches: list[tuple[Any, ...]]
+    reviews: list[tuple[int, ...]]
+    made: recount.Counts
+
+
+def fill(analysis: Analysis, intake: Intake, cache: VectorCache, progress: Progress) -> None:
+    """Store a new analysis's rows and figures."""
     wordings = key_points.wordings(analysis.key_point_set)
-    matcher = models.matcher
+    Salience.objects.bulk_create(
+        Salience(analysis=analysis, wording=it, reviews=0) for it in wordings
+    )
+    opinions.create(analysis)
+    recount.shift(analysis, store(rows_of(analysis, intake, cache, progress)))
+    analysis.sentences = sum(review.sentences for review in intake.english)
+    recount.bases(analysis)
+
+
+def store(batches: Iterable[Rows]) -> recount.Counts:
+    made: recount.Counts = Counter()
+    for rows in batches:
+        insert_rows(Match, _MATCH_FIELDS, rows.matches)
+        insert_rows(AnalysedReview, _REVIEW_FIELDS, rows.reviews)
+        made.update(rows.made)
+    return made
+
+
+def rows_of(
+    analysis: Analysis, intake: Intake, cache: VectorCache, progress: Progress
+) -> Iterator[Rows]:
+    """Match encoded reviews, and append their opinions to the analysis's folder."""
+    models, matcher = cache.models, cache.models.matcher
+    wordings = key_points.wordings(analysis.key_point_set)
     phrasings = key_points.phrasings(key_points.points(analysis.key_point_set))
     points = matcher.key_point_side(models.encode([it.text for it in phrasings]).vectors)
-    written: Counter[str] = Counter()
-    tallies: dict[int, Tally] = defaultdict(Tally)
-    opinions.create(analysis)
-    for batch in sentences.batches(reviews, "Matching sentences to key points", progress):
+
+    def work(batch: SentenceBatch) -> Rows:
         encoded = cache.get(batch.texts, batch.digests)
         polarities = models.polarity(encoded)
-        matches, made = [], defaultdict(list)
+        matches, made = [], defaultdict(set)
         for polarity in OPINIONS:
-            rows = np.flatnonzero(polarities == polarity)
-            own = [place for place, it in enumerate(phrasings) if it.polarity == polarity.word]
+            word, rows = polarity.word, np.flatnonzero(polarities == polarity)
+            own = [place for place, it in enumerate(phrasings) if it.polarity == word]
             owners = [wordings[phrasings[place].place].pk for place in own]
-            sides = matcher.sentence_side(encoded.vectors[rows])
-            facts = _facts(batch, rows, encoded.take(rows), models)
-            texts = encoded.take(rows).texts, [phrasings[place].text for place in own]
+            taken = encoded.take(rows)
+            sides = matcher.sentence_side(taken.vectors)
+            facts = _facts(batch, rows, taken, models)
+            texts = taken.texts, [phrasings[place].text for place in own]
             products = matcher.rescored(*texts, sides @ points[own].T)
-            hits = _hits(products, written[polarity.word], matcher)
-            opinions.append(analysis, polarity.word, facts, sides, hits)
-            written[polarity.word] += len(rows)
+            opinions.append(analysis, word, facts, sides, _hits(products, matcher))
             chosen, scores = matching.match(matcher, products)
             columns = facts["review"], facts["business"], facts["sentence"], chosen
             for review, business, sentence, place, score in zip(
@@ -59,20 +82,21 @@ def fill(
                 strict=True,
             ):
                 wording = None if place == matching.NO_MATCH else owners[place]
-                matches.append((analysis.pk, business, sentence, polarity.word, wording, score))
+                matches.append((analysis.pk, business, sentence, word, wording, score))
                 if wording is not None:
-                    made[review].append(wording)
-        counted = [
-            (analysis.pk, r.business_id, r.id, tallies[r.business_id].add(r.stars, made[r.id]))
-            for r in batch.reviews
+                    made[review].add(wording)
+        kinds = (Kind.BARE if it.id in intake.bare else Kind.ORDINARY for it in batch.reviews)
+        seen = [
+            (analysis.pk, it.business_id, it.id, len(made[it.id]), kind.value)
+            for it, kind in zip(batch.reviews, kinds, strict=True)
         ]
-        insert_rows(Match, _MATCH_FIELDS, matches)
-        insert_rows(AnalysedReview, ("analysis", "business", "review", "key_points"), counted)
-    _store_counts(analysis, tallies, wordings)
-    analysis.reviews = len(reviews)
-    analysis.sentences = sum(review.sentences for review in reviews)
-    analysis.coverage = salience.review_coverage(tallies.values())
-    analysis.matches_per_review = salience.matches_per_review(tallies.values())
+        counts = Counter((it.business_id, pk) for it in batch.reviews for pk in made[it.id])
+        return Rows(matches, seen, counts)
+
+    batches = sentences.batches(intake.english, "Matching sentences to key points", progress)
+    yield from ahead(work, batches)
+    foreign = [(analysis.pk, it.business_id, it.id, 0, Kind.FOREIGN.value) for it in intake.foreign]
+    yield Rows([], list(foreign), Counter())
 
 
 def _facts(batch: SentenceBatch, rows: Indices, encoded: Encoded, models: Models) -> opinions.Facts:
@@ -83,27 +107,6 @@ def _facts(batch: SentenceBatch, rows: Indices, encoded: Encoded, models: Models
     return np.rec.fromarrays([*columns, *qualities], dtype=opinions.FACTS)
 
 
-def _hits(products: Scores, first_row: int, matcher: Matcher) -> opinions.Facts:
+def _hits(products: Scores, matcher: Matcher) -> opinions.Facts:
     rows, columns = np.nonzero(matcher.calibrated(products) >= matcher.threshold)
-    hits = first_row + rows, columns, products[rows, columns]
-    return np.rec.fromarrays(hits, dtype=opinions.HITS)
-
-
-def _store_counts(analysis: Analysis, tallies: dict[int, Tally], wordings: list[Wording]) -> None:
-    insert_rows(
-        BusinessSummary,
-        ("analysis", "business", "reviews", "matched_reviews", "mean_stars"),
-        (
-            (analysis.pk, pk, t.reviews, t.matched_reviews, t.mean_stars)
-            for pk, t in tallies.items()
-        ),
-    )
-    whole = Counter({wording.pk: 0 for wording in wordings})
-    for tally in tallies.values():
-        whole.update(tally.key_points)
-    counts = [(None, whole), *((pk, tally.key_points) for pk, tally in tallies.items())]
-    insert_rows(
-        Salience,
-        ("analysis", "business", "wording", "reviews"),
-        ((analysis.pk, business, *count) for business, made in counts for count in made.items()),
-    )
+    return np.rec.fromarrays((rows, columns, products[rows, columns]), dtype=opinions.HITS)

@@ -99,7 +99,7 @@ def mark(
 
     `text` is the wording that was judged, if that is a draft's and not the published one.
     """
-    analysis = _locked(domain)
+    analysis = recount.locked(domain)
     sentence = Sentence.objects.filter(pk=sentence_id).first()
     found = Match.objects.filter(analysis=analysis, sentence=sentence).first()
     if not analysis or not found:
@@ -126,7 +126,7 @@ def mark(
 
 @transaction.atomic
 def undo(domain: Domain, override_id: int) -> Override:
-    analysis = _locked(domain)
+    analysis = recount.locked(domain)
     undone = get_object_or_404(domain.overrides, pk=override_id)
     undone.undone = undone.undone or timezone.now()
     undone.save(update_fields=["undone"])
@@ -135,17 +135,17 @@ def undo(domain: Domain, override_id: int) -> Override:
     return undone
 
 
-def lay_all(analysis: Analysis) -> None:
-    """Lay every mark over a new analysis, in the transaction that then shows it to readers."""
-    _locked(analysis.domain)
-    marked = analysis.domain.overrides.filter(undone=None).values_list("sentence", flat=True)
-    for part in batched(set(marked), SENTENCES_AT_ONCE):
+def lay_all(analysis: Analysis, reviews: Collection[int] | None = None) -> None:
+    """Lay every mark over new matches, in the transaction that then shows them to readers."""
+    recount.locked(analysis.domain)
+    marks = analysis.domain.overrides.filter(undone=None)
+    marked = {
+        sentence
+        for sentence, review in marks.values_list("sentence", "sentence__review")
+        if reviews is None or review in reviews
+    }
+    for part in batched(marked, SENTENCES_AT_ONCE):
         _lay(analysis, part)
-
-
-def _locked(domain: Domain) -> Analysis | None:
-    """The current analysis, which no job replaces and no other mark changes until we commit."""
-    return Domain.objects.select_for_update(no_key=True).get(pk=domain.pk).analysis
 
 
 def _lay(analysis: Analysis, sentence_ids: Collection[int]) -> None:

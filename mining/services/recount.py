@@ -1,15 +1,37 @@
-"""Correcting an analysis's stored counts after a few of its matches have changed."""
+"""Keeping an analysis's stored counts true to its rows for each review and sentence."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from typing import TypeVar
 
-from django.db.models import F, Sum
+from django.db.models import Avg, Count, F, Model, Q, QuerySet, Sum
 
 from mining.kpa import salience
-from mining.models import AnalysedReview, Analysis, Match, Salience
+from mining.models import AnalysedReview, Analysis, BusinessSummary, Domain, Match, Salience
+from mining.services.bulk import STATEMENT_VALUES, batched, insert_rows
+
+Kind = AnalysedReview.Kind
+Row = TypeVar("Row", bound=Model)
 
 Made = dict[tuple[int, int], set[int]]
 """The wordings that each (business, review) makes."""
+Counts = Counter[tuple[int, int]]
+"""Reviews by (business, wording)."""
+
+_BASES = ("reviews", "bare_reviews", "foreign_reviews")
+
+
+def locked(domain: Domain) -> Analysis | None:
+    """The current analysis, which nobody else replaces or changes until we commit."""
+    return Domain.objects.select_for_update(no_key=True).get(pk=domain.pk).analysis
+
+
+def own(analysis: Analysis, model: type[Row]) -> QuerySet[Row]:
+    """Its rows, to be narrowed down by another index than that on analyses.
+
+    SQLite would prefer that one and walk them all, were it not hidden by the sum.
+    """
+    return model._default_manager.alias(owner=F("analysis") + 0).filter(owner=analysis.pk)
 
 
 def made(matches: Iterable[Match]) -> Made:
@@ -21,34 +43,73 @@ def made(matches: Iterable[Match]) -> Made:
     return found
 
 
+def counted(matches: QuerySet[Match]) -> Counts:
+    rows = matches.filter(wording__isnull=False).values_list("business", "wording")
+    counts = rows.annotate(count=Count("sentence__review", distinct=True))
+    return Counter({(business, wording): count for business, wording, count in counts})
+
+
 def store(analysis: Analysis, before: Made, after: Made) -> None:
-    saliences: Counter[tuple[int | None, int]] = Counter()
+    """After a few matches have changed their key point."""
+    changes: Counts = Counter()
     matched: Counter[int] = Counter()
     for (business, review), now in after.items():
         then = before[business, review]
         for wording in now ^ then:
-            for scope in (business, None):
-                saliences[scope, wording] += 1 if wording in now else -1
+            changes[business, wording] += 1 if wording in now else -1
         if now != then:
             matched[business] += bool(now) - bool(then)
             row = AnalysedReview.objects.filter(analysis=analysis, business=business, review=review)
             row.update(key_points=len(now))
-    for (scope, wording), change in saliences.items():
-        found = analysis.saliences.filter(business=scope, wording=wording).first()
-        count = found or Salience(
-            analysis=analysis, business_id=scope, wording_id=wording, reviews=0
-        )
-        count.reviews += change
-        if count.reviews or scope is None:
-            count.save()
-        elif found:
-            found.delete()
+    shift(analysis, changes)
     for business, change in matched.items():
         base = analysis.summaries.filter(business=business)
         base.update(matched_reviews=F("matched_reviews") + change)
     if matched:
-        _store_means(analysis)
+        _store_totals(analysis)
     revise(analysis)
+
+
+def shift(analysis: Analysis, changes: Counts) -> None:
+    """Add these, which may be negative, to the saliences of their businesses and of the domain."""
+    whole: Counter[int] = Counter()
+    for (_, wording), change in changes.items():
+        whole[wording] += change
+    for wording, change in whole.items():
+        row = analysis.saliences.filter(business=None, wording=wording)
+        row.update(reviews=F("reviews") + change)
+    counts, replaced = changes.copy(), []
+    for part in batched({business for business, _ in changes}, STATEMENT_VALUES):
+        stored = analysis.saliences.filter(business__in=part)
+        for pk, business, wording, count in stored.values_list(
+            "pk", "business", "wording", "reviews"
+        ):
+            if (business, wording) in changes:
+                counts[business, wording] += count
+                replaced.append(pk)
+    for part in batched(replaced, STATEMENT_VALUES):
+        Salience.objects.filter(pk__in=part).delete()
+    rows = ((analysis.pk, *key, count) for key, count in sorted(counts.items()) if count)
+    insert_rows(Salience, ("analysis", "business", "wording", "reviews"), rows)
+
+
+def bases(analysis: Analysis, businesses: Collection[int] | None = None) -> None:
+    """Count the reviews of these businesses, or of all, and then those of the analysis."""
+    english = ~Q(kind=Kind.FOREIGN)
+    figures = {
+        "reviews": Count("pk", filter=english),
+        "bare_reviews": Count("pk", filter=Q(kind=Kind.BARE)),
+        "foreign_reviews": Count("pk", filter=~english),
+        "matched_reviews": Count("pk", filter=Q(key_points__gt=0)),
+        "mean_stars": Avg("review__stars", filter=english),
+    }
+    parts = batched(businesses or (), STATEMENT_VALUES)
+    for scope in [Q()] if businesses is None else (Q(business__in=part) for part in parts):
+        seen = AnalysedReview.objects.filter(scope, analysis=analysis).order_by("business_id")
+        rows = list(seen.values_list("analysis", "business").annotate(**figures))
+        analysis.summaries.filter(scope).delete()
+        insert_rows(BusinessSummary, ("analysis", "business", *figures), rows)
+    _store_totals(analysis)
 
 
 def revise(analysis: Analysis) -> None:
@@ -57,14 +118,17 @@ def revise(analysis: Analysis) -> None:
     analysis.refresh_from_db(fields=["revision"])
 
 
-def _store_means(analysis: Analysis) -> None:
+def _store_totals(analysis: Analysis) -> None:
     totals = dict(analysis.saliences.values_list("business").annotate(Sum("reviews")))
-    bases = analysis.summaries.values_list("business", "reviews", "matched_reviews")
+    rows = list(analysis.summaries.values_list("business", "matched_reviews", *_BASES))
+    for place, name in enumerate(_BASES, 2):
+        setattr(analysis, name, sum(row[place] for row in rows))
     # The means ask only how many key points were made, not which.
     tallies = [
         salience.Tally(reviews, matched, key_points=Counter({0: totals.get(business, 0)}))
-        for business, reviews, matched in bases
+        for business, matched, reviews, *_ in rows
+        if reviews
     ]
-    analysis.coverage = salience.review_coverage(tallies)
-    analysis.matches_per_review = salience.matches_per_review(tallies)
-    analysis.save(update_fields=("coverage", "matches_per_review"))
+    analysis.coverage = salience.review_coverage(tallies) if tallies else 0
+    analysis.matches_per_review = salience.matches_per_review(tallies) if tallies else 0
+    analysis.save(update_fields=(*_BASES, "coverage", "matches_per_review"))

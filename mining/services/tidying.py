@@ -1,13 +1,15 @@
 """Removing what analyses leave behind. A domain runs one job at a time, and only that calls it."""
 
+import numpy as np
 from django.db import transaction
 
 from mining.models import AnalysedReview, Domain, Match
-from mining.services import key_points, opinions
-from mining.services.bulk import delete_rows
+from mining.services import key_points, opinions, recount
+from mining.services.bulk import BATCH_ROWS
 
 # The one before the current keeps its rows, for the pages and downloads that are still reading it.
 WHOLE_ANALYSES = 2
+_DELETED_AT_ONCE = 20_000
 
 
 def discard_unfinished(domain: Domain) -> None:
@@ -27,4 +29,8 @@ def trim_superseded(domain: Domain) -> None:
     """Older analyses keep their counts, but not their row for each sentence and review."""
     for analysis in domain.analyses.order_by("-pk")[WHOLE_ANALYSES:]:
         for model in (Match, AnalysedReview):
-            delete_rows(model.objects.filter(analysis=analysis))
+            ids = model.objects.filter(analysis=analysis).values_list("pk", flat=True)
+            keys = np.sort(np.fromiter(ids.iterator(BATCH_ROWS), np.int64))
+            for start in range(0, len(keys), _DELETED_AT_ONCE):
+                part = keys[start : start + _DELETED_AT_ONCE]
+                recount.own(analysis, model).filter(pk__range=part[[0, -1]].tolist()).delete()

@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 
 from mining.formats.dates import ORDERS
-from mining.formats.layouts import ROLES
+from mining.formats.layouts import KEPT, ROLES
 from mining.formats.options import NO_COLUMN, Options
 from mining.formats.sources import ENCODINGS
 from mining.formats.stars import SCALES
@@ -22,6 +22,10 @@ class Several(forms.MultipleChoiceField):
 
 class ReadingForm(forms.Form):
     categories = Several(help_text="Only these are imported. Choose none to import all.")
+    kept_columns = Several(
+        label="Keep to filter by",
+        help_text="Such as a city or a type of trip. Other columns are not stored.",
+    )
     text_columns = Several(label="Text", help_text="Several are joined.")
     business_column = forms.CharField(label="Business", widget=forms.Select)
     business = forms.CharField(
@@ -54,13 +58,15 @@ class ReadingForm(forms.Form):
             self._offer(shown)
 
     def corrections(self) -> dict[str, Any]:
-        return {name: self.cleaned_data[name] for name in self.changed_data}
+        changed = {name: self.cleaned_data[name] for name in self.changed_data}
+        # Left empty, it would mean those that the domain usually keeps.
+        return changed | ({KEPT: [NO_COLUMN]} if changed.get(KEPT) == [] else {})
 
     def questions(self) -> list[forms.BoundField]:
         return [self[name] for name in self.asked]
 
     def settings(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name not in self.asked]
+        return [field for field in self if field.name not in (*self.asked, KEPT)]
 
     def _offer(self, shown: FilePreview) -> None:
         given = Options().updated(shown.upload.options)
@@ -71,6 +77,7 @@ class ReadingForm(forms.Form):
         choices = {
             **{role: [(NO_COLUMN, "No column"), *columns] for role in ROLES},
             "text_columns": columns,
+            KEPT: [(column, column) for column in shown.spare_columns],
             "scale": [*automatic, *SCALES.items()],
             "date_order": [*automatic, *ORDERS.items()],
             "encoding": [*automatic, *ENCODINGS.items()],
@@ -87,5 +94,7 @@ class ReadingForm(forms.Form):
             self.fields[name].widget.choices = offered
         if not shown.categories:
             del self.fields["categories"]
+        if not shown.spare_columns:
+            del self.fields[KEPT]
         if not shown.columns:
             self.fields = {"encoding": self.fields["encoding"]}

@@ -28,6 +28,7 @@ class DraftEntrySerializer(DraftKeyPointSerializer):
     id = s.IntegerField(help_text="The same in every version.")
     dropped = s.CharField(help_text="The reason, or empty while it is in the set.")
     into = s.IntegerField(allow_null=True, help_text="The key point that it was merged into.")
+    theme = s.CharField(default="", help_text="Empty if it is in none.")
 
 
 class NewDraftSerializer(Shape):
@@ -59,7 +60,9 @@ class CommandSerializer(Shape):
         max_length=MAX_KEY_POINTS,
         help_text="The key points to act on. A merge keeps the first.",
     )
-    text = s.CharField(default="", allow_blank=True, help_text="To add, or rephrase as.")
+    text = s.CharField(
+        default="", allow_blank=True, help_text="To add or rephrase as, or the name of a `theme`."
+    )
     polarity = s.ChoiceField(
         POLARITY_CHOICES, default="", allow_blank=True, help_text="Left out, `polarity` flips it."
     )
@@ -110,6 +113,8 @@ class DiffLineSerializer(DraftKeyPointSerializer):
     was = s.CharField(help_text="Its earlier text, if that differs.")
     reason = s.CharField()
     into = s.CharField(help_text="The text of the key point that it was merged into.")
+    theme = s.CharField()
+    was_theme = s.CharField(help_text="Its earlier theme, if that differs.")
 
 
 class VersionSerializer(s.ModelSerializer[KeyPointSet]):

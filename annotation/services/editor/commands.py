@@ -16,6 +16,7 @@ class Command:
     ids: Sequence[int] = ()
     """A merge keeps the first."""
     text: str = ""
+    """Of a `theme`: its name, or nothing to take the key points out of theirs."""
     polarity: str = ""
     reason: str = ""
 
@@ -35,6 +36,9 @@ def outcome(entries: Entries, command: Command, new_id: int = 0) -> tuple[str, E
         if wrong := [it for it in chosen if bool(it.dropped) != restoring]:
             state = "is not dropped" if restoring else "is dropped. Restore it first"
             raise InputError(f"“{wrong[0].text}” {state}.")
+        if command.action == "theme":
+            others = {pk: it for pk, it in entries.items() if pk not in command.ids}
+            command = replace(command, text=_spelling(others, command.text))
         summary, changed = _ACTIONS[command.action](chosen, command)
     after = {entry.id: entry for entry in changed}
     check(entries | after)
@@ -52,6 +56,12 @@ def check(entries: Entries) -> None:
         raise InputError(f"A set holds at most {MAX_KEY_POINTS:,} key points.")
 
 
+def _spelling(entries: Entries, theme: str) -> str:
+    """“rooms” joins the theme “Rooms”, and does not start another."""
+    known = (it.theme for it in entries.values() if it.theme and not it.dropped)
+    return next((it for it in known if normalised(it) == normalised(theme)), theme)
+
+
 def _tidy(text: str, polarity: str) -> tuple[str, str]:
     if not normalised(text):
         raise InputError("Write the key point in a few words, such as “The staff were friendly”.")
@@ -63,7 +73,7 @@ def _add(entries: Entries, command: Command, new_id: int) -> Outcome:
     for it in entries.values():
         # Under its old id, so that it keeps its history and the marks on its matches.
         if it.dropped and normalised(it.text) == normalised(text):
-            return f"Restored “{text}”", [Entry(it.id, text, polarity)]
+            return f"Restored “{text}”", [Entry(it.id, text, polarity, theme=it.theme)]
     return f"Added “{text}”", [Entry(new_id, text, polarity)]
 
 
@@ -81,6 +91,7 @@ def _merge(chosen: list[Entry], command: Command) -> Outcome:
     if any(it.polarity != keeper.polarity for it in others):
         raise InputError("Praise cannot be merged with a complaint. Change the polarity first.")
     gone = [replace(it, dropped=Verdict.Reason.REDUNDANT.value, into=keeper.id) for it in others]
+    keeper = replace(keeper, theme=next((it.theme for it in chosen if it.theme), ""))
     return f"Merged {named(others)} into “{keeper.text}”", [keeper, *gone]
 
 
@@ -97,8 +108,22 @@ def _restore(chosen: list[Entry], command: Command) -> Outcome:
 
 def _polarity(chosen: list[Entry], command: Command) -> Outcome:
     other = {"positive": "negative", "negative": "positive"}
-    moved = [replace(it, polarity=command.polarity or other[it.polarity]) for it in chosen]
+    sides = [command.polarity or other[it.polarity] for it in chosen]
+    # A theme is all praise or all complaints.
+    moved = [
+        it if side == it.polarity else replace(it, polarity=side, theme="")
+        for it, side in zip(chosen, sides, strict=True)
+    ]
     return f"Changed the polarity of {named(chosen)}", moved
+
+
+def _theme(chosen: list[Entry], command: Command) -> Outcome:
+    if not command.text.strip():
+        return f"Took {named(chosen)} out of any theme", [replace(it, theme="") for it in chosen]
+    if len({it.polarity for it in chosen}) > 1:
+        raise InputError("A theme holds either praise or complaints. Choose from one side.")
+    name, _ = _tidy(command.text, chosen[0].polarity)
+    return f"Put {named(chosen)} in the theme “{name}”", [replace(it, theme=name) for it in chosen]
 
 
 _ACTIONS: dict[str, Callable[[list[Entry], Command], Outcome]] = {
@@ -107,5 +132,6 @@ _ACTIONS: dict[str, Callable[[list[Entry], Command], Outcome]] = {
     "drop": _drop,
     "restore": _restore,
     "polarity": _polarity,
+    "theme": _theme,
 }
 ACTIONS = ("add", *_ACTIONS)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from annotation.models import Draft
 from annotation.services.editor.entries import Entries, Entry, load
 
-KINDS = ("added", "rephrased", "moved", "merged", "dropped", "unchanged")
+KINDS = ("added", "rephrased", "moved", "regrouped", "merged", "dropped", "unchanged")
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,9 @@ class Line:
     was: str = ""
     reason: str = ""
     into: str = ""
+    theme: str = ""
+    was_theme: str = ""
+    """Where its theme has changed: the earlier one, if it had any."""
 
 
 def of(draft: Draft) -> list[Line]:
@@ -31,10 +34,15 @@ def between(old: Entries, new: Entries) -> list[Line]:
         before, after = _live(old.get(pk)), _live(new.get(pk))
         if after:
             was = before.text if before and before.text != after.text else ""
-            kind = "rephrased" if was else "unchanged"
+            regrouped = before is not None and before.theme != after.theme
+            kind = "rephrased" if was else "regrouped" if regrouped else "unchanged"
             if before is None or before.polarity != after.polarity:
                 kind = "moved" if before else "added"
-            lines.append(Line(pk, kind, after.text, after.polarity, was))
+            themes = {
+                "theme": after.theme,
+                "was_theme": before.theme if before and regrouped else "",
+            }
+            lines.append(Line(pk, kind, after.text, after.polarity, was, **themes))
         elif before:
             into = new[entry.into].text if entry.into in new else ""
             kind = "merged" if into else "dropped"

@@ -70,7 +70,7 @@ def entries_of(version: KeyPointSet) -> Entries:
     if draft := Draft.objects.filter(result=version).first():
         return load(draft.entries)
     points = key_points.points(version)
-    entries = {it.id: Entry(it.id, it.text, it.polarity) for it in points}
+    entries = {it.id: Entry(it.id, it.text, it.polarity, theme=it.theme) for it in points}
     return entries | {
         pk: Entry(pk, text, heir.polarity, Verdict.Reason.REDUNDANT.value, heir.id)
         for heir in points

@@ -20,7 +20,7 @@ class Report:
 
 
 def support(draft: Draft) -> Evidence:
-    return evidence.evidence(draft.domain, kept(load(draft.entries)))
+    return evidence.evidence(draft.domain, _matched(load(draft.entries)))
 
 
 def of_last_edit(draft: Draft) -> Report | None:
@@ -42,8 +42,13 @@ def preview(draft: Draft, command: commands.Command) -> Report:
     return _report(draft, summary, entries, entries | after)
 
 
+def _matched(entries: Entries) -> list[evidence.Point]:
+    """Themes move no sentence."""
+    return [point._replace(theme="") for point in kept(entries)]
+
+
 def _report(draft: Draft, summary: str, before: Entries, after: Entries) -> Report:
     names = {pk: entry.text for pk, entry in (before | after).items()}
-    old, new = kept(before), kept(after)
+    old, new = _matched(before), _matched(after)
     edited = [point.id for point in new if point not in old]
     return Report(summary, names, edited, evidence.effect(draft.domain, old, new))

@@ -17,6 +17,7 @@ class Entry:
     """A `Verdict.Reason`, or empty while it is in the set."""
     into: int | None = None
     """The key point that it was merged into."""
+    theme: str = ""
 
     @property
     def reason(self) -> str:
@@ -50,7 +51,7 @@ def kept(entries: Entries) -> list[Point]:
     for entry in entries.values():
         children.setdefault(entry.into, []).append((entry.id, entry.text))
     live = (entry for entry in entries.values() if not entry.dropped)
-    return [Point(it.id, it.text, it.polarity, tuple(merged(it.id))) for it in live]
+    return [Point(it.id, it.text, it.polarity, tuple(merged(it.id)), it.theme) for it in live]
 
 
 def dropped(entries: Entries) -> list[Point]:

@@ -86,6 +86,11 @@ def _edits(found: Proposals, entries: Entries, rephrased: set[int]) -> Iterator[
         why = f"A missing {new.polarity} point, in {new.reviews:,} reviews."
         edit = Command("add", text=new.text, polarity=new.polarity)
         yield Proposal(f"add:{new.polarity}:{new.text}", f"Add “{new.text}”", why, edit)
+    for theme in found.themes:
+        listed = ", ".join(f"“{entries[pk].text}”" for pk in theme.ids)
+        title, edit = f"Group under “{theme.name}”", Command("theme", theme.ids, theme.name)
+        why = f"The theme would count each review once that makes any of: {listed}"
+        yield Proposal(f"theme:{theme.general}", title, why, edit)
 
 
 def _merger(keep: Entry, other: Entry) -> Proposal:

@@ -20,12 +20,22 @@ The rest of what the editor needs:
 from collections.abc import Sequence
 from typing import cast
 
-from annotation.services.evidence.answers import Difference, Effect, Evidence, Proposals
+from annotation.services.evidence.answers import Difference, Effect, Evidence, Mentions, Proposals
 from annotation.services.evidence.asking import Unavailable, ask, prepare
 from mining.models import Domain
 from mining.services.key_points import Point
 
-__all__ = ["Point", "Unavailable", "differences", "effect", "evidence", "prepare", "proposals"]
+__all__ = [
+    "Point",
+    "Unavailable",
+    "differences",
+    "effect",
+    "evidence",
+    "local",
+    "mentions",
+    "prepare",
+    "proposals",
+]
 
 
 def evidence(domain: Domain, points: Sequence[Point]) -> Evidence:
@@ -51,3 +61,13 @@ def differences(
     A retired wording counts as present if its id is, or was merged into, one of `curated`.
     """
     return cast("list[Difference]", ask("differences", domain, mined, curated, retired))
+
+
+def mentions(domain: Domain, text: str, polarity: str = "") -> Mentions:
+    """The sentences that make a statement. Without a polarity, its wording decides."""
+    return cast("Mentions", ask("mentions", domain, [Point(0, text, polarity)]))
+
+
+def local(domain: Domain, business: int) -> list[Mentions]:
+    """The key points of a business's own that the published ones miss."""
+    return cast("list[Mentions]", ask("local", domain, business=business))

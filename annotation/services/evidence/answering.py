@@ -4,11 +4,11 @@ import logging
 
 from django.core.cache import caches
 
-from annotation.services.evidence import corpus, likeness, proposing, trial
+from annotation.services.evidence import corpus, likeness, mentioning, proposing, trial
 from annotation.services.evidence.asking import KEPT_SECONDS, Question, Unavailable
 from annotation.services.evidence.trial import Trial
 from mining.errors import InputError
-from mining.services import overview, summaries
+from mining.services import overview, selections
 
 logger = logging.getLogger(__name__)
 
@@ -30,10 +30,16 @@ def answer(key: str) -> None:
 
 def _work(question: Question) -> object:
     domain = overview.all_domains().get(pk=question.domain)
-    held = corpus.of(summaries.current_analysis(domain).opinions)
+    analysis = selections.current_analysis(domain)
+    held = corpus.of(analysis.opinions)
+    held.regroup(analysis)
     lists = question.lists
     if question.kind == "differences":
         return likeness.differences(held, *lists)
+    if question.kind == "mentions":
+        return mentioning.asked(held, lists[0][0])
+    if question.kind == "local":
+        return mentioning.local(held, analysis, question.business)
     first = Trial(held, domain, lists[0])
     if question.kind == "effect":
         return trial.effect(first, Trial(held, domain, lists[1]))

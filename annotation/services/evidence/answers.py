@@ -104,6 +104,14 @@ class Addition:
 
 
 @dataclass(frozen=True)
+class Theme:
+    general: int
+    name: str
+    ids: list[int]
+    """The key points to put in it, the general one first unless it is there already."""
+
+
+@dataclass(frozen=True)
 class Proposals:
     duplicates: list[Duplicate]
     faults: list[Fault]
@@ -113,6 +121,18 @@ class Proposals:
     """The ids whose first other wording is clearly better than their own."""
     additions: list[Addition]
     """By falling gain. None repeats another, or a key point that is present or dropped."""
+    themes: list[Theme]
+
+
+@dataclass(frozen=True)
+class Mentions:
+    """A statement that is in no set, and every sentence that makes it, the best first."""
+
+    text: str
+    polarity: str
+    sentences: list[int]
+    reviews: list[int]
+    scores: list[float]
 
 
 @dataclass(frozen=True)

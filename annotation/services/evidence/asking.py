@@ -46,20 +46,24 @@ class Question(NamedTuple):
     kind: str
     domain: int
     lists: tuple[Sequence[Point], ...]
+    business: int = 0
 
 
-def ask(kind: str, domain: Domain, *lists: Sequence[Point]) -> object:
+def ask(kind: str, domain: Domain, *lists: Sequence[Point], business: int = 0) -> object:
     if domain.analysis is None or not domain.analysis.opinions:
         raise Unavailable("There is no evidence until this domain's reviews have been analysed.")
-    if max(map(len, lists)) > MAX_POINTS:
+    if max(map(len, lists), default=0) > MAX_POINTS:
         raise Unavailable(f"Previews take at most {MAX_POINTS:,} key points.")
     state = [
         domain.analysis.opinions,
+        domain.analysis.revision,
         domain.reviews_changed,
         domain.overrides.aggregate(Count("pk"), Max("pk"), Max("undone")),
         list(labels.faulty_wordings(domain)) if kind == "proposals" else None,
     ]
-    question = Question(kind, domain.pk, tuple([Point(*it) for it in points] for points in lists))
+    question = Question(
+        kind, domain.pk, tuple([Point(*it) for it in points] for points in lists), business
+    )
     key = sha256(json.dumps([question, state], default=str).encode()).hexdigest()
     answer = caches["answers"].get(key)
     if answer is None:

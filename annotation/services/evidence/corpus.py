@@ -9,7 +9,7 @@ from annotation.services.evidence import texts as remembered
 from annotation.services.evidence.asking import MAX_POINTS, Unavailable
 from mining.kpa.matching import Indices, Scores
 from mining.kpa.polarity import OPINIONS
-from mining.models import Analysis, Sentence
+from mining.models import AnalysedReview, Analysis, Sentence
 from mining.services import bundles, key_points, opinions
 from mining.services.bulk import batched
 
@@ -51,18 +51,9 @@ class Corpus:
         self._by_sentence = self.facts["sentence"].argsort(kind="stable")
         self._sentences = self.facts["sentence"][self._by_sentence]
 
-        bases = analysis.summaries.order_by("business_id")
-        ids, self.names, sizes = zip(
-            *bases.values_list("business", "business__name", "reviews"), strict=True
-        )
-        self.total_reviews: int = sum(sizes)
-        _, firsts, self.reviews = np.unique(
-            self.facts["review"], return_index=True, return_inverse=True
-        )
-        self.businesses = np.searchsorted(ids, self.facts["business"][firsts])
-        """Of each review, as numbered in `reviews`: its business's place in `names`."""
-        self.weights = 1 / (np.array(sizes) * len(sizes))[self.businesses]
-        """What each review adds to the coverage."""
+        self.review_ids, self.reviews = np.unique(self.facts["review"], return_inverse=True)
+        self._bases: object = None
+        self.regroup(analysis)
         self._hits: dict[Wording, Hits] = {}
         # The matching has tried its own wordings, so a draft of them needs no encoder and no pass.
         published = key_points.phrasings(key_points.points(analysis.key_point_set))
@@ -71,6 +62,23 @@ class Corpus:
                 own = hits[hits["phrasing"] == place]
                 rows = own["row"].astype(np.int64) + self.spans[word].start
                 self._hits[it.text, word] = Hits(rows, own["product"].copy())
+
+    def regroup(self, analysis: Analysis) -> None:
+        """Take up the renaming, merging and parting of businesses, which change no array."""
+        bases = analysis.summaries.filter(reviews__gt=0).order_by("business_id")
+        ids, self.names, sizes = zip(
+            *bases.values_list("business", "business__name", "reviews"), strict=True
+        )
+        if (ids, sizes) != self._bases:
+            seen = AnalysedReview.objects.filter(analysis=analysis)
+            business_of = dict(seen.values_list("review", "business"))
+            owners = [business_of[pk] for pk in self.review_ids.tolist()]
+            self.total_reviews: int = sum(sizes)
+            self.businesses = np.searchsorted(ids, owners)
+            """Of each review, as numbered in `reviews`: its business's place in `names`."""
+            self.weights = 1 / (np.array(sizes) * len(sizes))[self.businesses]
+            """What each review adds to the coverage."""
+            self._bases = ids, sizes
 
     def hits(self, wordings: Sequence[Wording]) -> list[Hits]:
         """Each wording meets the sentences once, so an edit costs only what it changes."""
@@ -127,7 +135,7 @@ _held: dict[str, Corpus] = {}
 
 
 def of(folder: str) -> Corpus:
-    """By its folder, which no other analysis ever has. The one used longest ago makes room."""
+    """By its folder, which never changes. The one used longest ago makes room."""
     found = _held.pop(folder, None)
     _held[folder] = found or Corpus(Analysis.objects.select_related("bundle").get(opinions=folder))
     keep_only(list(_held)[-HELD:])

@@ -1,13 +1,14 @@
-"""Which key points say the same thing."""
+"""Which key points say the same thing, and which are cases of another."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from annotation.services.evidence.answers import Difference, Duplicate
+from annotation.services.evidence.answers import Difference, Duplicate, Theme
 from annotation.services.evidence.corpus import Corpus
 from annotation.services.evidence.trial import Trial
 from mining.kpa import selection
+from mining.kpa import themes as grouping
 from mining.kpa.matching import DUPLICATE_SHARE, Scores
 from mining.kpa.wording import normalised
 from mining.services.key_points import Point
@@ -35,6 +36,21 @@ def duplicates(trial: Trial) -> list[Duplicate]:
         for keep, merge in np.argwhere(alike >= DUPLICATE_SHARE * trial.corpus.threshold)
     ]
     return sorted(found, key=lambda it: -it.similarity)
+
+
+def themes(corpus: Corpus, points: Sequence[Point]) -> Iterator[Theme]:
+    """For the key points that are in none. An analyst's own grouping stays."""
+    for polarity in corpus.spans:
+        own = [it for it in points if it.polarity == polarity]
+        encoded = corpus.texts.encode([it.text for it in own])
+        support = corpus.matcher.scores(encoded, encoded)
+        support[[bool(it.theme) for it in own]] = 0
+        for head, rows in grouping.group(
+            support, grouping.SUPPORT_SHARE * corpus.threshold
+        ).items():
+            general = own[head]
+            ids = [general.id] * (not general.theme) + [own[row].id for row in rows]
+            yield Theme(general.id, general.theme or general.text, ids)
 
 
 def differences(

@@ -39,7 +39,8 @@ def proposals(trial: Trial, dropped: Sequence[Point]) -> Proposals:
         additions += _additions(trial, polarity, dropped)
     additions.sort(key=lambda it: -it.coverage_gain)
     faults = [*_called_faulty(trial), *_failing(trial)]
-    return Proposals(likeness.duplicates(trial), faults, wordings, better, additions)
+    themes = list(likeness.themes(trial.corpus, trial.points))
+    return Proposals(likeness.duplicates(trial), faults, wordings, better, additions, themes)
 
 
 def _failing(trial: Trial) -> Iterator[Fault]:

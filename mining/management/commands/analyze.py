@@ -61,6 +61,8 @@ class Command(base.Command):
             if shares:
                 rows = [f"{share.percent:6.1f}%  {share.wording.text}" for share in shares[:10]]
                 self.stdout.write("\n".join([f"{heading} key points", *rows, "\n"]))
+        if foreign := summary.analysis.foreign_reviews:
+            self.stdout.write(f"Not in English, so not analysed and in no percentage: {foreign:,}.")
         for note in summary.notes:
             self.stdout.write(note)
         self.stdout.write(

@@ -31,7 +31,7 @@ def discard(record: Import) -> None:
 
 
 def delete_empty_businesses(domain_id: int) -> None:
-    delete_rows(Business.objects.filter(domain=domain_id, reviews=None))
+    delete_rows(Business.objects.filter(domain=domain_id, reviews=None, merged_into=None))
 
 
 def sweep() -> None:

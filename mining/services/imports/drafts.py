@@ -39,6 +39,7 @@ class FilePreview:
     error: str = ""
     questions: list[Question] = field(default_factory=list)
     columns: list[str] = field(default_factory=list)
+    spare_columns: list[str] = field(default_factory=list)
     layout: Options = field(default_factory=Options)
     categories: list[Count] = field(default_factory=list)
     lists_businesses: bool = False
@@ -157,6 +158,7 @@ def _open(record: Import) -> list[tuple[FilePreview, Reading | None]]:
         if reading:
             shown.questions, shown.layout = reading.questions, reading.layout
             shown.columns = layouts.choosable(reading.profile)
+            shown.spare_columns = layouts.spare(reading.profile, reading.layout)
         opened.append((shown, reading))
     for shown, _ in opened:
         shown.categories = [Count(*pair) for pair in directory.categories.most_common()]

@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import replace
+from typing import Any
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
 from mining.formats.reviews import ID_PREFIX, Reading
 from mining.models import Domain, Review
+from mining.models.reviews import SOURCE_KEY
 
 SAMPLE_ROWS = 3000
 TELLING_CHARACTERS = 20
@@ -26,16 +28,22 @@ def align(domain: Domain, reading: Reading) -> None:
         reading.layout = replace(reading.layout, id_column="")
 
 
+def _stored(domain: Domain) -> QuerySet[Any]:
+    return Review.objects.live().filter(business__domain=domain).annotate(source_key=SOURCE_KEY)
+
+
 def _same_business(domain: Domain, reading: Reading) -> str:
     """`reviews (1).csv` is a later export of `reviews.csv` if it repeats much of it."""
     sample = list(reading.reviews(limit=SAMPLE_ROWS))
-    live = Review.objects.live().filter(business__domain=domain)
-    if not sample or live.filter(business__key=sample[0].business_key).exists():
+    live = _stored(domain)
+    if not sample or live.filter(source_key=sample[0].business_key).exists():
         return ""
     texts = {review.text for review in sample if len(review.text) >= TELLING_CHARACTERS}
-    shared = live.filter(text__in=texts).values_list("business__key", "business__name")
-    for key, name, count in shared.annotate(n=Count("text", distinct=True)).order_by("-n")[:1]:
-        smaller = min(len(texts), live.filter(business__key=key).count())
+    shared = live.filter(text__in=texts).values_list("source_key")
+    for key, count in shared.annotate(n=Count("text", distinct=True)).order_by("-n")[:1]:
+        smaller = min(len(texts), live.filter(source_key=key).count())
+        business = domain.businesses.get(key=key)
+        name = key if business.renamed else business.name
         if key == name.casefold() and count * 2 >= smaller and count >= min(2, len(texts)):
             return str(name)
     return ""
@@ -53,12 +61,11 @@ def _gained_business_ids(domain: Domain, reading: Reading) -> bool:
         for review in reading.reviews(limit=SAMPLE_ROWS)
         if len(review.text) >= TELLING_CHARACTERS
     }
-    stored = Review.objects.live().filter(
-        business__domain=domain,
-        business__key__in={business for business, _ in sample},
+    stored = _stored(domain).filter(
+        source_key__in={business for business, _ in sample},
         text__in={text for _, text in sample},
     )
-    return len(sample.intersection(stored.values_list("business__key", "text"))) > 1
+    return len(sample.intersection(stored.values_list("source_key", "text"))) > 1
 
 
 def _renumbered(domain: Domain, reading: Reading) -> bool:
@@ -68,10 +75,10 @@ def _renumbered(domain: Domain, reading: Reading) -> bool:
         for review in reading.reviews(limit=SAMPLE_ROWS)
         if _COUNTER.fullmatch(review.key)
     }
-    stored = Review.objects.live().filter(business__domain=domain, key__in={k for _, k in sample})
+    stored = _stored(domain).filter(key__in={k for _, k in sample})
     pairs = [
         (sample[business, key], text, date)
-        for business, key, text, date in stored.values_list("business__key", "key", "text", "date")
+        for business, key, text, date in stored.values_list("source_key", "key", "text", "date")
         if (business, key) in sample
     ]
     texts = {review.text for review in sample.values()}

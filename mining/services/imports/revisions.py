@@ -8,13 +8,15 @@ version. In doubt they stay two, since a wrong pairing would lose a review.
 import datetime
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, TextField
+from django.db.models.functions import Cast
 
 from mining.formats.reviews import ID_PREFIX, LONG_TEXT
 from mining.models import Holding, Import, Review
+from mining.models.reviews import SOURCE
 from mining.services.bulk import batched
 from mining.services.imports.overlap import alike
 
@@ -27,12 +29,14 @@ BUSINESSES = 100
 
 class Written(NamedTuple):
     id: int
-    business_id: int
+    source: int
     key: str
     text: str
     stars: float | None
     date: datetime.date | None
     date_precision: str
+    kept: str
+    """Its extras as JSON text, which can be hashed."""
 
 
 class Revision(NamedTuple):
@@ -40,13 +44,20 @@ class Revision(NamedTuple):
     new: Written
 
 
-def find(record: Import, business_ids: Iterable[int]) -> list[Revision]:
-    """None, unless the import is evidently a later export of what is stored."""
+def find(record: Import, homes: Mapping[int, int]) -> list[Revision]:
+    """None, unless the import is evidently a later export of what is stored.
+
+    `homes` gives, for each business of the files, the one under which its reviews are stored.
+    """
     found: list[Revision] = []
     lacking = 0
     held = Holding.objects.filter(record=record, review=OuterRef("pk"))
-    for ids in batched(sorted(business_ids), BUSINESSES):
-        rows = Review.objects.filter(business__in=ids).exclude(key__startswith=ID_PREFIX)
+    for ids in batched(sorted(homes), BUSINESSES):
+        rows = (
+            Review.objects.annotate(source=SOURCE, kept=Cast("extras", TextField()))
+            .filter(business__in={homes[pk] for pk in ids}, source__in=ids)
+            .exclude(key__startswith=ID_PREFIX)
+        )
         missing = rows.live().filter(~Exists(held)).order_by("pk")
         if olds := list(map(Written._make, missing.values_list(*Written._fields))):
             added = rows.filter(origin=record).order_by("pk").values_list(*Written._fields)
@@ -59,10 +70,10 @@ def find(record: Import, business_ids: Iterable[int]) -> list[Revision]:
 def _pairs(olds: list[Written], news: list[Written]) -> Iterator[Revision]:
     waiting: defaultdict[Hashable, list[Written]] = defaultdict(list)
     for old in olds:
-        waiting[old.business_id, old.text].append(old)
+        waiting[old.source, old.text].append(old)
     paired: set[int] = set()
     for new in news:
-        same = waiting[new.business_id, new.text]
+        same = waiting[new.source, new.text]
         if match := next((old for old in same[:CANDIDATES] if _restated(old, new)), None):
             same.remove(match)
             paired |= {match.id, new.id}
@@ -83,10 +94,10 @@ def _unrivalled(
     """The pairs within a group that pass the test, where neither passes it with another."""
     groups: defaultdict[Hashable, list[Written]] = defaultdict(list)
     for old in olds:
-        groups[old.business_id, group(old)].append(old)
+        groups[old.source, group(old)].append(old)
     claims: defaultdict[Written, list[Written]] = defaultdict(list)
     for new in news:
-        near = groups[new.business_id, group(new)]
+        near = groups[new.source, group(new)]
         passed = [old for old in near if test(old, new)] if len(near) <= CANDIDATES else []
         if len(passed) == 1:
             claims[passed[0]].append(new)

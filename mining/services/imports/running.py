@@ -1,13 +1,14 @@
 """Carrying out an import: all of it, or none."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
 from mining.errors import InputError
-from mining.formats import layouts
+from mining.formats import layouts, limits
 from mining.formats.options import Options
 from mining.formats.readings import open_files
 from mining.formats.reports import describe, require_reviews
@@ -15,7 +16,7 @@ from mining.formats.reviews import Reading
 from mining.formats.sources import Source
 from mining.models import Domain, Import, Job, Upload
 from mining.progress import Progress, silent
-from mining.services import jobs
+from mining.services import jobs, overview
 from mining.services.imports import cleanup, overlap
 from mining.services.imports.writing import Writer
 
@@ -51,7 +52,7 @@ def run_job(domain: Domain, params: dict[str, Any], progress: Progress) -> dict[
             raise
     cleanup.delete_uploads(record)
     domain.refresh_from_db()
-    if params.get("analyse") and (record.added or record.updated or domain.analysis_id is None):
+    if params.get("analyse") and (domain.analysis_id is None or overview.reviews_changed(domain)):
         analyse_again(domain, record.user)
     return _outcome(record)
 
@@ -64,7 +65,16 @@ def source_of(upload: Upload) -> Source:
 
 
 def analyse_again(domain: Domain, user: Any) -> None:
-    jobs.start(Job.Kind.ANALYSE, domain, {"mine": domain.analysis_id is None}, user)
+    params = following(domain) if domain.analysis_id else {"mine": True}
+    jobs.start(Job.Kind.ANALYSE, domain, params, user)
+
+
+def following(domain: Domain) -> dict[str, Any]:
+    """The analysis that matches only what has changed.
+
+    It is dated, or a change would be taken for a second click on a job that began before it.
+    """
+    return {"mine": False, "arrivals": str(domain.reviews_changed)}
 
 
 def mark_changed(domain: Domain, *, reviews: bool) -> None:
@@ -72,9 +82,10 @@ def mark_changed(domain: Domain, *, reviews: bool) -> None:
     done = domain.imports.filter(status=Import.Status.DONE).order_by("pk")
     mappings = done.values_list("mapping", flat=True)
     domain.import_mapping = {key: layout for mapping in mappings for key, layout in mapping.items()}
+    domain.kept_columns = layouts.kept_in(domain.import_mapping)
     if reviews:
         domain.reviews_changed = timezone.now()
-    domain.save(update_fields=["import_mapping", *["reviews_changed"] * reviews])
+    domain.save(update_fields=["import_mapping", "kept_columns", *["reviews_changed"] * reviews])
 
 
 def _store(record: Import, readings: Sequence[Reading], progress: Progress) -> dict[str, Any]:
@@ -87,10 +98,18 @@ def _store(record: Import, readings: Sequence[Reading], progress: Progress) -> d
     writer = Writer(record)
     for reading in readings:
         overlap.align(domain, reading)
-        writer.write(reading.reviews(progress))
+        known = [*domain.kept_columns, *layouts.kept_in(record.mapping)]
+        kept = {it: layouts.spelt_as(it, known) for it in reading.layout.kept_columns}
+        if len({*known, *kept.values()}) > limits.KEPT_COLUMNS and set(kept.values()) - set(known):
+            raise InputError(
+                f"A domain keeps at most {limits.KEPT_COLUMNS} columns, and this one has: "
+                f"{', '.join(known)}."
+            )
+        writer.write(reading.reviews(progress), kept)
         key = layouts.signature(reading.profile)
         earlier = domain.import_mapping.get(key, {})
-        record.mapping[key] = layouts.to_remember(reading.layout, reading.given, earlier)
+        layout = replace(reading.layout, kept_columns=tuple(kept.values()))
+        record.mapping[key] = layouts.to_remember(layout, reading.given, earlier)
     require_reviews(readings)
     writer.link_revisions()
     record.reports = [describe(reading) for reading in readings]
@@ -99,7 +118,8 @@ def _store(record: Import, readings: Sequence[Reading], progress: Progress) -> d
         writer.publish()
         record.status = Import.Status.DONE
         record.save(force_update=True)
-        mark_changed(domain, reviews=bool(record.added or record.updated or writer.named))
+        changes = record.added, record.updated, writer.named, writer.enriched
+        mark_changed(domain, reviews=any(changes))
     return _outcome(record)
 
 

@@ -7,6 +7,7 @@ from django.db.models import Exists, OuterRef, Subquery
 
 from mining.errors import InputError
 from mining.models import Holding, Import, Job, Review
+from mining.models.reviews import SOURCE
 from mining.services.bulk import delete_rows, in_batches
 from mining.services.imports.running import analyse_again, mark_changed
 
@@ -23,8 +24,8 @@ def undo(record: Import, user: Any = None) -> None:
     for batch in in_batches(record.reviews.filter(Exists(holders))):
         batch.update(origin=Subquery(holders.values("record")[:1]))
     changes = record.reviews.filter(live=True).exists()
-    kept = Review.objects.filter(origin__in=others)
-    newer = kept.filter(business=OuterRef("business"), key=OuterRef("key"), pk__gt=OuterRef("pk"))
+    kept = Review.objects.filter(origin__in=others).annotate(source=SOURCE)
+    newer = kept.filter(source=OuterRef("source"), key=OuterRef("key"), pk__gt=OuterRef("pk"))
     restored = list(in_batches(kept.filter(~Exists(newer), live=False)))
     with transaction.atomic():
         record.status = Import.Status.UNDONE

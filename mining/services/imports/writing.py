@@ -1,20 +1,23 @@
 """Comparing read reviews with the stored ones, and writing what is new."""
 
 import datetime
+import json
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from django.db import transaction
 
 from mining.formats.reviews import ID_PREFIX, LONG_TEXT, NAME_CHARACTERS, ReadReview
 from mining.models import Business, Holding, Import, Review
+from mining.models.reviews import SOURCE
 from mining.services.bulk import STATEMENT_VALUES, batched, insert_rows
 from mining.services.imports import revisions
 
 BATCH_REVIEWS = 4000
 _WRITTEN = (
     "business",
+    "filed_under",
     "origin",
     "key",
     "digest",
@@ -23,12 +26,13 @@ _WRITTEN = (
     "date",
     "date_precision",
     "live",
+    "extras",
 )
 
 
 class Version(NamedTuple):
     id: int
-    business_id: int
+    source: int
     origin_id: int | None
     key: str
     digest: int
@@ -37,6 +41,7 @@ class Version(NamedTuple):
     date: datetime.date | None
     date_precision: str
     live: bool
+    extras: dict[str, str]
 
 
 class Writer:
@@ -46,8 +51,13 @@ class Writer:
         self.record = record
         domain = record.domain
         self.businesses = dict(domain.businesses.values_list("key", "pk"))
+        self.homes = dict(domain.businesses.values_list("pk", "merged_into"))
         self.names = set(domain.businesses.values_list("name", flat=True))
-        self.unnamed = self.names & self.businesses.keys()
+        renamed = domain.businesses.filter(renamed=True).values_list("key", "name", "pk")
+        self.unnamed = (self.names & self.businesses.keys()) - {key for key, *_ in renamed}
+        self.renamed = {name.casefold(): self.homes[pk] or pk for _, name, pk in renamed}
+        self.enriched: dict[str, list[int]] = defaultdict(list)
+        """The stored reviews that gain or change a kept column, by their new extras as JSON."""
         done = domain.imports.filter(status=Import.Status.DONE).values_list("pk", flat=True)
         self.origins = {*done, record.pk, None}
         self.superseded: set[int] = set()
@@ -56,8 +66,11 @@ class Writer:
         self.grown: set[int] = set()
         """The stored businesses that gained reviews without an id."""
 
-    def write(self, reviews: Iterable[ReadReview]) -> None:
-        """Write one file's reviews, among which no key and no digest repeats."""
+    def write(self, reviews: Iterable[ReadReview], kept: Mapping[str, str]) -> None:
+        """Write one file's reviews, among which no key and no digest repeats.
+
+        `kept` gives the domain's name for each of its kept columns.
+        """
         earlier = set(self.businesses)
         for batch in batched(reviews, BATCH_REVIEWS):
             self._add_businesses(batch)
@@ -65,24 +78,29 @@ class Writer:
             rows, held = [], []
             for review in batch:
                 versions = stored.get(review, ())
+                extras = {kept[column]: cell for column, cell in review.extras}
                 if not versions:
                     self.record.added += 1
-                    rows.append(self._row(review))
+                    rows.append(self._row(review, extras))
                     if review.business_key in self.stored_before and not _has_id(review):
                         self.grown.add(self.businesses[review.business_key])
                 elif same := _same(review, versions):
                     self.record.unchanged += 1
                     held.append((self.record.pk, same.id))
+                    if extras.items() - same.extras.items():
+                        self.enriched[json.dumps(same.extras | extras)].append(same.id)
                 else:
                     self.record.updated += 1
                     self.superseded.update(version.id for version in versions if version.live)
-                    rows.append(self._row(_edited(review, versions[0])))
+                    old = versions[0]
+                    rows.append(self._row(_edited(review, old), old.extras | extras))
             insert_rows(Review, _WRITTEN, rows)
             insert_rows(Holding, ("record", "review"), held)
 
     def link_revisions(self) -> None:
         """Call it after the last file, when it is known which stored reviews no file brought."""
-        for batch in batched(revisions.find(self.record, self.grown), BATCH_REVIEWS):
+        grown = {pk: self.homes.get(pk) or pk for pk in self.grown}
+        for batch in batched(revisions.find(self.record, grown), BATCH_REVIEWS):
             with transaction.atomic():
                 for old, new in batch:
                     dated = new if new.date else old
@@ -91,6 +109,7 @@ class Writer:
                         stars=new.stars or old.stars,
                         date=dated.date,
                         date_precision=dated.date_precision,
+                        extras=json.loads(old.kept) | json.loads(new.kept),
                     )
             self.superseded.update(old.id for old, _ in batch)
             self.record.added -= len(batch)
@@ -100,12 +119,18 @@ class Writer:
         """Call it in the transaction that marks the import as done."""
         for ids in batched(self.superseded, STATEMENT_VALUES):
             Review.objects.filter(pk__in=ids).update(live=False)
+        for extras, enriched in self.enriched.items():
+            for ids in batched(enriched, STATEMENT_VALUES):
+                Review.objects.filter(pk__in=ids).update(extras=json.loads(extras))
         named = [Business(pk=pk, name=name) for pk, name in self.named.items()]
         Business.objects.bulk_update(named, ["name"], batch_size=200)
 
-    def _row(self, review: ReadReview) -> tuple[Any, ...]:
+    def _row(self, review: ReadReview, extras: dict[str, str]) -> tuple[Any, ...]:
+        source = self.businesses[review.business_key]
+        home = self.homes.get(source)
         return (
-            self.businesses[review.business_key],
+            home or source,
+            home and source,
             self.record.pk,
             review.key,
             review.digest,
@@ -114,18 +139,24 @@ class Writer:
             review.date and review.date.isoformat(),
             review.date_precision,
             True,
+            json.dumps(extras) if extras else "{}",
         )
 
     def _add_businesses(self, batch: list[ReadReview]) -> None:
         names = {review.business_key: review.business for review in reversed(batch)}
         new = [
             Business(
-                domain_id=self.record.domain_id, key=key, name=self._free_name(names[key], key)
+                domain_id=self.record.domain_id,
+                key=key,
+                name=names[key] if key in self.renamed else self._free_name(names[key], key),
+                # A file that has caught up with an analyst's name means that business.
+                merged_into_id=self.renamed.get(key),
             )
             for key in dict.fromkeys(review.business_key for review in batch)
             if key not in self.businesses
         ]
         self.businesses.update((b.key, b.pk) for b in Business.objects.bulk_create(new))
+        self.homes.update((b.pk, b.merged_into_id) for b in new)
         for key in self.unnamed & names.keys():
             if names[key].casefold() != key.casefold():
                 self.named[self.businesses[key]] = names[key]
@@ -151,11 +182,12 @@ class Writer:
 
     def _versions(self, field: str, values: list[Any]) -> dict[tuple[int, Any], list[Version]]:
         # Filtering by domain here would tempt the planner away from this column's index.
-        rows = Review.objects.filter(**{f"{field}__in": values}).values_list(*Version._fields)
+        found = Review.objects.filter(**{f"{field}__in": values}).annotate(source=SOURCE)
+        rows = found.values_list(*Version._fields)
         versions = defaultdict(list)
         for version in sorted(map(Version._make, rows), reverse=True):
             if version.origin_id in self.origins:
-                versions[version.business_id, getattr(version, field)].append(version)
+                versions[version.source, getattr(version, field)].append(version)
         return versions
 
 

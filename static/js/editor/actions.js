@@ -3,6 +3,7 @@ import * as evidence from "./evidence.js";
 import * as rows from "./rows.js";
 import { change, edit, say, settled } from "./saving.js";
 import { $, attend, editor } from "./server.js";
+import * as themes from "./themes.js";
 import * as todo from "./todo.js";
 import * as writing from "./writing.js";
 
@@ -55,6 +56,7 @@ export const actions = {
   drop: () => rows.chosen().some(live) && $("#reasons").showModal(),
   restore: () => act("restore", rows.chosen().filter((row) => !live(row))),
   polarity: () => act("polarity", rows.chosen().filter(live)),
+  theme: () => rows.chosen().some(live) && themes.open(rows.chosen().filter(live)),
   undo: () => replay("undo/"),
   redo: () => replay("redo/"),
   accept: todo.accept,

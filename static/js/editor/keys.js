@@ -23,7 +23,7 @@ const KEYS = {
   x: select, "/": () => $("#filter").select(), Escape: escape, "?": actions.help,
   v: actions.compact,
   r: actions.rephrase, a: actions.add, m: actions.merge, d: actions.drop, b: actions.restore,
-  p: actions.polarity, z: actions.undo, Z: actions.redo, s: actions.submit,
+  p: actions.polarity, g: actions.theme, z: actions.undo, Z: actions.redo, s: actions.submit,
   y: actions.accept, n: actions.skip, t: actions.adapt,
   e: evidence.enter, c: actions.right, w: actions.wrong, u: actions.unmark,
 };

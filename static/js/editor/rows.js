@@ -54,7 +54,8 @@ export function filter(words = $("#filter").value) {
   $("#filter").value = words;
   const wanted = words.toLowerCase().split(/\s+/);
   for (const row of $$(".row")) {
-    row.hidden = !wanted.every((word) => textOf(row).toLowerCase().includes(word));
+    const text = `${textOf(row)} ${$(".theme", row)?.textContent ?? ""}`.toLowerCase();
+    row.hidden = !wanted.every((word) => text.includes(word));
   }
 }
 

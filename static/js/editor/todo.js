@@ -2,6 +2,7 @@
 import { filter, go, idOf, rowOf } from "./rows.js";
 import { edit, revision, saving, send } from "./saving.js";
 import { $, $$, api, attend, editor, newest, previewIn } from "./server.js";
+import * as themes from "./themes.js";
 import * as writing from "./writing.js";
 
 const preview = previewIn($("#proposal-effect"));
@@ -38,6 +39,7 @@ export function adapt() {
   const { action, ids, polarity, text } = shown.edit;
   visit();
   if (action === "add") writing.add(polarity, text);
+  else if (action === "theme") themes.open(ids.map(rowOf), text);
   else writing.rephrase(rowOf(ids[0]), wordings[ids[0]], text || undefined);
 }
 
