@@ -8,7 +8,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.commands import measured
+from benchmarks.commands import MANAGE, measured
 
 PARTS = ("language_model", "sentiment", "match", "argument_quality")
 DOMAIN = ("--domain", "Benchmark")
@@ -22,9 +22,13 @@ def main() -> None:
     options, others = parser.parse_known_args()
     data = options.data
     public = "--data", data, "--sentences", data / "sentiment" / "semeval16.csv"
+    # The other two only need a domain to belong to.
+    reviews = MANAGE.parent / "mining" / "sample" / "invented_hotels.csv"
+    if {"language_model", "sentiment"} & set(options.parts):
+        reviews = data / "reviews" / f"{options.reviews}.csv.gz"
     with TemporaryDirectory() as name:
         folder = Path(name)
-        measured(folder, "import_reviews", data / "reviews" / f"{options.reviews}.csv.gz", *DOMAIN)
+        measured(folder, "import_reviews", reviews, *DOMAIN)
         for part in options.parts:
             cost, printed = measured(folder, "train", part, *DOMAIN, *public, *others)
             print(f"{printed}  {cost}", flush=True)

@@ -31,7 +31,7 @@ def require(folder: Path, *names: str) -> list[Path]:
     if missing := [name for name, path in found.items() if path is None]:
         raise InputError(
             f"The training data is not in {folder}: it lacks {', '.join(missing)}. The manual's "
-            "page on the paper's training says where to get these files."
+            "page on the paper's training describes these files."
         )
     return [path for path in found.values() if path]
 

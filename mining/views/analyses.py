@@ -28,9 +28,10 @@ class AnalysisForm(forms.Form):
         widget=forms.FileInput(attrs={"accept": ".csv"}),
     )
     preset = forms.ChoiceField(
-        choices=[(name, name.capitalize()) for name in PRESETS],
+        choices=[(name, name.capitalize().replace("-ft", " FT")) for name in PRESETS],
         help_text="“Paper” mines as the published experiment did: shorter key points, from a "
-        "quarter of the businesses with 50 reviews or more. It needs a large domain.",
+        "quarter of the businesses with 50 reviews or more. It needs a large domain. “Paper FT” "
+        "adds its filter on key point quality.",
     )
 
     def __init__(self, *args: Any, domain: Domain) -> None:

@@ -17,7 +17,8 @@ _BATCH = {"cpu": 32, "cuda": 256}
 
 
 class Predictor:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, bfloat16: bool = False) -> None:
+        self._bfloat16 = bfloat16
         self._model, self._tokenizer = checkpoints.load_classifier(folder)
         self._model.to(device()).eval()
         self._parts = hardware.Parts(_BATCH[device()])
@@ -44,7 +45,7 @@ class Predictor:
         self, texts: Sequence[str], seconds: Sequence[str], rows: batches.Rows, size: int
     ) -> Scores:
         sides = [[side[row] for row in rows[:size]] for side in (texts, seconds) if len(side)]
-        with torch.inference_mode(), hardware.mixed_precision():
+        with torch.inference_mode(), hardware.mixed_precision(self._bfloat16):
             logits = self._model(**batches.tokenised(self._tokenizer, *sides)).logits
         return np.asarray(logits.float().cpu())
 

@@ -45,7 +45,7 @@ class Training:
 
     @cached_property
     def predictor(self) -> Predictor:
-        return Predictor(self.result)
+        return Predictor(self.result, self.options.bfloat16)
 
     def measured(self, name: str, value: float) -> None:
         self.metrics[name] = round(float(value), 4)
