@@ -69,13 +69,13 @@ def _slot(*identity: object) -> _Slot:
 def _stamps(analysis: Analysis) -> tuple[int, str]:
     """What changes with any count, and what changes only with the reviews that are counted."""
     size = F("summaries__reviews") + F("summaries__foreign_reviews")
-    revision, kept, imported, *shape = (
+    revision, *shape = (
         Analysis.objects.filter(pk=analysis.pk)
-        .values_list("revision", "domain__kept_columns", "domain__reviews_changed", "started")
+        .values_list("revision", "domain__kept_columns", "started")
         .annotate(Count("summaries"), Max("summaries"), spread=Sum(size * F("summaries__business")))
         .get()
     )
-    return revision, repr([*shape, kept, imported if kept else None])
+    return revision, repr(shape)
 
 
 def _caught_up(analysis: Analysis, old: Ledger) -> Ledger:

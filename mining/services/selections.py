@@ -12,7 +12,7 @@ from django.utils.dateformat import format as format_date
 
 from mining.errors import InputError
 from mining.kpa.ledger import Column, Ledger, Mask
-from mining.models import AnalysedReview, Analysis, Business, Domain, Wording
+from mining.models import AnalysedReview, Analysis, Business, Domain, Opposites, Wording
 from mining.services import filters, ledgers
 from mining.services.filters import Filters
 
@@ -95,6 +95,12 @@ class Source:
     def key_points(self) -> dict[int, Topic]:
         return {it.wordings[0].key_point_id: it for it in self.topics if not it.theme}
 
+    @cached_property
+    def opposites(self) -> list[list[int]] | None:
+        """None for an analysis by an earlier release, which knew no kinds of review either."""
+        stored = Opposites.objects.filter(analysis=self.analysis)
+        return stored.values_list("pairs", flat=True).first()
+
     def topic(self, key_points: Collection[int]) -> Topic:
         """These key points as one, under their theme's name if they are a theme."""
         if not self.key_points.keys() >= set(key_points):
@@ -116,9 +122,8 @@ class Source:
     def narrowed(self, ledger: Ledger) -> "Source":
         """The same, with a part of its ledger in place of the whole."""
         part = Source(self.analysis)
-        vars(part).update(
-            ledger=ledger, topics=self.topics, places=self.places, regions=self.regions
-        )
+        shared = {name: getattr(self, name) for name in ("topics", "places", "regions", "opposites")}
+        vars(part).update(shared, ledger=ledger)
         return part
 
 
@@ -225,7 +230,9 @@ class Selection:
         if it.not_businesses or it.not_regions:
             yield ~self._among(it.not_businesses, it.not_regions)
         for name, values in it.columns:
-            yield self.ledger.extras[name].among(values)
+            # An import that was undone a moment ago may have taken its column along.
+            extra = self.ledger.extras.get(name)
+            yield extra.among(values) if extra else np.zeros(len(self.ledger), bool)
 
     def _among(self, businesses: Collection[int], regions: Collection[str]) -> Mask:
         ids = [*businesses, *(pk for it in regions for pk in self.source.regions.get(it, ()))]

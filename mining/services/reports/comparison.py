@@ -43,14 +43,15 @@ class Comparison(Report):
     def title(self) -> str:
         if not self.contrast:
             return "Comparison"
-        return " against ".join(side.label for side in self.contrast.sides)
+        labels = (side.label for side in self.contrast.sides)
+        return " against ".join(labels).replace(" The rest of ", " the rest of ")
 
     @property
     def reading(self) -> str:
-        sides = self.contrast.sides if self.contrast else ()
-        if len(sides) == 2:
-            return f"“More often” and “less often” are said of {sides[0].label}."
-        return "Each is set against the others together."
+        if not self.contrast or len(self.contrast.sides) > 2:
+            return "Each is set against the others together."
+        first = self.contrast.sides[0].label
+        return f"“More” and “less often” describe {first}." if self.contrast.distinctive else ""
 
     @property
     def bases(self) -> list[tuple[str, Base]]:

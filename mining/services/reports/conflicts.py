@@ -2,7 +2,6 @@
 
 from django.http import QueryDict
 
-from mining.models import Opposites
 from mining.services.figures import Figure
 from mining.services.reports.base import Report, Row, figure_row
 from mining.services.selections import Selection
@@ -16,10 +15,8 @@ class Conflicts(Report):
 
     def __init__(self, selection: Selection, query: QueryDict) -> None:
         super().__init__(selection, query)
-        stored = Opposites.objects.filter(analysis=self.source.analysis).first()
-        self.paired = stored is not None
         shares = {it.topic.key: it for it in Summary(self.selection).figures if not it.topic.theme}
-        pairs = [[shares[str(pk)] for pk in pair] for pair in (stored.pairs if stored else ())]
+        pairs = [[shares[str(pk)] for pk in pair] for pair in self.source.opposites or ()]
         held = [pair for pair in pairs if all(it.reviews for it in pair)]
         self.pairs = sorted(held, key=lambda pair: -min(it.reviews for it in pair))
         self.scale = max((it.high for it in self.quoted()), default=1)

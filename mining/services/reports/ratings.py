@@ -31,7 +31,7 @@ class Association(NamedTuple):
 
 
 class Ratings(Report):
-    name, label = "ratings", "What goes with low ratings"
+    name, label = "ratings", "Low ratings"
 
     def __init__(self, selection: Selection, query: QueryDict) -> None:
         super().__init__(selection, query)
@@ -54,6 +54,10 @@ class Ratings(Report):
         self.associations = sorted(found, key=lambda it: it.gap.high)
         self.too_few = len(topics) - len(found)
         self.scale = max((max(-it.gap.low, it.gap.high) for it in found), default=1)
+
+    @property
+    def title(self) -> str:
+        return f"What goes with low ratings: {self.selection.subject}"
 
     def tables(self) -> dict[str, list[Row]]:
         rows = [
