@@ -21,7 +21,7 @@ KEY_POINT_QUALITY_RECALL = 0.7
 
 THOROUGH_PRECISION = 0.9
 # In the vectors' log odds. Below, the rescorer seldom finds a match; above, seldom a mistake.
-DOUBTFUL = (-0.5, 4.5)
+DOUBTFUL = (-0.5, 3.5)
 
 
 def calibrated(corpus: Corpus, shipment: Shipment) -> Shipment:
@@ -39,7 +39,7 @@ def calibrated(corpus: Corpus, shipment: Shipment) -> Shipment:
     vectors = models.vector_matcher.paired_products(*map(models.encode, texts))
     match = models.matcher.calibrated(np.float32(cut(vectors, metrics.MATCH_PRECISION)))
     both = np.column_stack([vectors, models.matcher.scorer.logits(*texts)])
-    weights = LogisticRegression().fit(both, correct).coef_[0].round(3)
+    weights = LogisticRegression().fit(both, correct).coef_[0].astype(float).round(3)
     # The offset brings thorough's own cut to fast's threshold, so that the two share a scale.
     offset = logit(match) - cut(both @ weights, THOROUGH_PRECISION)
     blend = Blend(*weights.tolist(), round(float(offset), 3), doubtful=DOUBTFUL)
