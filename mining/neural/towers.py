@@ -33,7 +33,7 @@ class Pairs:
 @dataclass(frozen=True)
 class Settings:
     epochs: int = 4
-    learning_rate: float = 1e-4
+    learning_rate: float = 3e-4
     batch_size: int = 32
     anchor: float = 1.0
     """How firmly pairs without a target are held to their old scores. 0 lets them go."""
