@@ -95,20 +95,11 @@ def overlaid(base: Bundle, trained: Iterable[ModelVersion]) -> Bundle:
     for version in trained:
         if own := version.bundle:
             part = version.part
-            head = _carried_over(own, base, part)
+            head = own.manifest["heads"][part]
             # Beside a checkpoint the base's own head still shortlists pairs and names faults.
             weights = weights_of(own, part) if "encoder" in head else None
             bundle = derive(bundle, part, head, weights)
     return bundle
-
-
-def _carried_over(own: Bundle, base: Bundle, part: str) -> dict[str, Any]:
-    """The base's entry with what training changed, so that a profile's rescorer stays."""
-    trained, began, target = (it.manifest["heads"][part] for it in (own, own.base or own, base))
-    if "encoder" not in trained:
-        return dict(trained)
-    changed = {key: it for key, it in trained.items() if key == "threshold" or began.get(key) != it}
-    return dict(target | changed)
 
 
 def load(bundle: Bundle) -> Models:
