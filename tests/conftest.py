@@ -88,3 +88,11 @@ def matched(db, monkeypatch):
 
     monkeypatch.setattr(asking, "send", answering.answer)
     return matched_domain()
+
+
+@pytest.fixture(scope="session")
+def checkpoint(tmp_path_factory):
+    """The folder of a tiny, untrained BERT."""
+    from tests.checkpoints import tiny_checkpoint
+
+    return tiny_checkpoint(tmp_path_factory.mktemp("checkpoint"))

@@ -67,6 +67,8 @@ def _mined(domain: Domain) -> KeyPointSet | None:
     sets = domain.key_point_sets.filter(
         source=KeyPointSet.Source.MINED, bundle=bundles.of_domain(domain, None, mining=True)
     )
+    # A killed analysis leaves its set behind, until the next one clears both away.
+    sets = sets.exclude(pk__in=domain.analyses.filter(finished=None).values("key_point_set"))
     if domain.reviews_changed:
         sets = sets.filter(created__gt=domain.reviews_changed)
     return next((it for it in sets.order_by("-pk") if it.settings == asdict(PAPER)), None)

@@ -31,7 +31,7 @@ def train(run: Training) -> None:
     for name, scores in ((BEFORE.format(PEARSON), before), (PEARSON, after)):
         run.measured(name, np.corrcoef(scores, truth)[0, 1] if scores.std() else 0)
     run.head["threshold"] = run.options.threshold or _threshold(run)
-    run.measured("t_quality", run.head["threshold"])
+    run.measured("Threshold", run.head["threshold"])
 
 
 def _threshold(run: Training) -> float:

@@ -27,7 +27,7 @@ def train(run: Training) -> None:
     run.fit(Examples(Task.CLASSIFICATION, arguments, labels, MATCH_CLASSES, key_points))
 
     cut = float(logit(options.threshold)) if options.threshold else _cut(run, dev)
-    run.measured("t_match", expit(cut))
+    run.measured("Threshold", expit(cut))
     models = run.current
     with models.reporting(run.progress):
         before = models.matcher.paired_scores(*map(models.encode, _sides(test)))

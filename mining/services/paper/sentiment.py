@@ -50,7 +50,7 @@ def train(run: Training) -> None:
     choosing = [it for it in benchmark if not texts.held_out(f"t_s {it[0]}", 0.5)]
     measuring = [it for it in benchmark if texts.held_out(f"t_s {it[0]}", 0.5)]
     threshold = run.head["threshold"] = run.options.threshold or _threshold(run, choosing)
-    run.measured("t_s", threshold)
+    run.measured("Threshold", threshold)
     predicted = polarity.of_scores(_scores(run, measuring)[:, :2], threshold)
     _table(run, "Sentences", predicted, measuring)
     before = run.current.polarity(run.current.encode([text for text, _ in measuring]))
