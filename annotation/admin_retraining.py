@@ -1,5 +1,6 @@
 """The admin's actions that close the loop."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from django import forms
@@ -11,9 +12,10 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from annotation.forms import RetrainForm
-from annotation.services.retraining import plans
+from annotation.services.retraining import adapting, plans
 from mining.errors import InputError
 from mining.models import Domain, Job, ModelVersion
+from mining.services.adapting.options import Options
 from mining.services.retraining import switching
 
 if TYPE_CHECKING:
@@ -37,9 +39,20 @@ def retrain_matcher(
 
 @admin.action(description="Re-mine with the models in use")
 def remine(page: "Admin", request: HttpRequest, domains: QuerySet[Domain]) -> None:
+    _start_each(page, request, domains, lambda it: switching.remine(it, request.user))
+
+
+@admin.action(description="Adapt the matcher to the domain's reviews")
+def adapt(page: "Admin", request: HttpRequest, domains: QuerySet[Domain]) -> None:
+    _start_each(page, request, domains, lambda it: adapting.start(it, Options(), request.user))
+
+
+def _start_each(
+    page: "Admin", request: HttpRequest, domains: QuerySet[Domain], start: Callable[[Domain], Job]
+) -> None:
     for domain in domains:
         try:
-            _started(page, request, switching.remine(domain, request.user))
+            _started(page, request, start(domain))
         except InputError as error:
             page.message_user(request, f"{domain}: {error}", messages.WARNING)
 
@@ -77,4 +90,4 @@ def _started(page: "Admin", request: HttpRequest, job: Job) -> None:
     page.message_user(request, link)
 
 
-ACTIONS = (retrain, remine, retrain_matcher)
+ACTIONS = (retrain, remine, retrain_matcher, adapt)

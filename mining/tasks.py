@@ -23,6 +23,7 @@ HANDLERS: dict[str, str] = {
     Job.Kind.IMPORT: "mining.services.imports.run_job",
     Job.Kind.ANALYSE: "mining.services.analysis.run_job",
     Job.Kind.RETRAIN: "mining.services.retraining.job.run_job",
+    Job.Kind.ADAPT: "mining.services.adapting.job.run_job",
     Job.Kind.TRAIN: "mining.services.paper.running.run_job",
 }
 

@@ -9,6 +9,7 @@ from mining.formats.key_points import MAX_CHARACTERS, MAX_KEY_POINTS
 from mining.kpa.presets import PRESETS
 from mining.models import Analysis, Job, KeyPointSet, Match, Review
 from mining.models.key_points import POLARITY_CHOICES
+from mining.neural.profiles import PROFILES
 from mining.services import overview, quotes, summaries
 
 
@@ -90,6 +91,12 @@ class NewAnalysisSerializer(StrictSerializer):
         default=True, help_text="False matches the reviews to the current key points again."
     )
     preset = serializers.ChoiceField(list(PRESETS), default="default")
+    profile = serializers.ChoiceField(
+        PROFILES,
+        required=False,
+        help_text="`thorough` checks doubtful matches with a second, slower model. By default the "
+        "domain's own, or for a new domain `fast` on a CPU and `thorough` on a GPU.",
+    )
     key_points = serializers.ListField(
         child=GivenKeyPointSerializer(),
         required=False,

@@ -17,6 +17,7 @@ class Job(models.Model):
         EVALUATE = "evaluate", "Evaluation"
         RETRAIN = "retrain", "Retraining"
         TRAIN = "train", "Training"
+        ADAPT = "adapt", "Adaptation"
 
     class Status(models.TextChoices):
         QUEUED = "queued"

@@ -59,6 +59,7 @@ class Models:
         )
         self.matcher: Matcher = self.vector_matcher
         self.mining_matcher: Matcher = self.vector_matcher
+        self._slow: list[Tuned | CrossEncoder] = list(self._tuned.values())
         if cross_encoder := self._tuned.get("match"):
             blend = Blend(**entries["match"]["blend"])
             self.matcher = RescoringMatcher(self.vector_matcher, cross_encoder, blend)
@@ -70,17 +71,18 @@ class Models:
                 None if storage == Path() else storage / "scores",
             )
             self.matcher = RescoringMatcher(self.vector_matcher, rescorer, Blend(**added["blend"]))
+            self._slow.append(rescorer)
 
     @contextmanager
     def reporting(self, progress: Progress) -> Iterator[None]:
-        """Let fine-tuned heads report, and so be cancelled, within one long call."""
-        for tuned in self._tuned.values():
-            tuned.progress = progress
+        """Let the models that read text report, and so be cancelled, within one long call."""
+        for model in self._slow:
+            model.progress = progress
         try:
             yield
         finally:
-            for tuned in self._tuned.values():
-                tuned.progress = silent
+            for model in self._slow:
+                model.progress = silent
 
     @cached_property
     def encoder(self) -> Encoder:

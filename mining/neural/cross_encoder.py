@@ -12,12 +12,17 @@ from mining.neural import heads
 from mining.neural.encoder import Checkpoint, Encoder, backend, identity
 from mining.neural.graph import Weights
 from mining.neural.tuning.memory import remembered
+from mining.progress import Progress, silent
+
+# Read between two reports of progress: a second or two on a CPU.
+_PAIRS = 512
 
 
 class CrossEncoder:
     def __init__(self, checkpoint: Checkpoint, weights: Weights, cache: Path | None) -> None:
         """With a `cache` folder, each pair is read once, ever."""
         self._checkpoint, self._weights, self._cache = checkpoint, weights, cache
+        self.progress: Progress = silent
 
     @cached_property
     def key(self) -> str:
@@ -26,6 +31,16 @@ class CrossEncoder:
 
     def logits(self, sentences: Sequence[str], key_points: Sequence[str]) -> Scores:
         pairs = list(zip(sentences, key_points, strict=True))
+        # By length, so that each part still fills the encoder's batches of equal length.
+        order = np.argsort([len(one) + len(other) for one, other in pairs], kind="stable")
+        logits = np.empty(len(pairs), np.float32)
+        for start in range(0, len(pairs), _PAIRS):
+            self.progress("Reading pairs closely", start, len(pairs))
+            rows = order[start : start + _PAIRS]
+            logits[rows] = self._recalled([pairs[row] for row in rows])
+        return logits
+
+    def _recalled(self, pairs: list[tuple[str, str]]) -> Scores:
         if self._cache is None:
             return self._read(pairs)[:, 0]
         self._cache.mkdir(parents=True, exist_ok=True)

@@ -7,7 +7,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from mining.kpa.matching import Encoded, Indices, Scores
+from mining.kpa.matching import Encoded, Indices, Matcher, Scores
 from mining.neural.heads import TwoTowerMatcher
 
 _ROWS = 2048
@@ -105,3 +105,15 @@ class RescoringMatcher:
             return products
         blend, logits = self.blend, self.scorer.logits(sentences, key_points)
         return np.asarray(blend.vector * products + blend.pair * logits + blend.offset, np.float32)
+
+
+def as_matched(matcher: Matcher, sentences: Encoded, key_points: Encoded) -> Scores:
+    """Each pair's score as a summary would have it, where only doubtful pairs are rescored."""
+    if not isinstance(matcher, RescoringMatcher):
+        return matcher.paired_scores(sentences, key_points)
+    products = matcher.vectors.paired_products(sentences, key_points)
+    low, high = matcher.blend.doubtful
+    rows = np.flatnonzero((products >= low) & (products < high))
+    scores = matcher.calibrated(products)
+    scores[rows] = matcher.paired_scores(sentences.take(rows), key_points.take(rows))
+    return scores

@@ -12,7 +12,7 @@ from django.utils import timezone
 from mining.errors import InputError
 from mining.kpa.presets import PRESETS, Preset
 from mining.kpa.sampling import ReviewFacts
-from mining.models import Analysis, Domain, KeyPointSet
+from mining.models import Analysis, Domain, KeyPointSet, ModelVersion
 from mining.progress import Progress
 from mining.services import (
     arrivals,
@@ -26,6 +26,7 @@ from mining.services import (
     preparing,
     sentences,
     tidying,
+    versions,
 )
 from mining.services.vectors import VectorCache
 
@@ -157,6 +158,13 @@ def _notes(analysis: Analysis, reviews: Sequence[ReviewFacts]) -> list[str]:
         notes.append(
             "This list replaced the approved key points without a review. To bring those back, "
             f"roll back to version {earlier.key_point_set.version} under History."
+        )
+    trained = versions.active(analysis.domain, ModelVersion.Part.MATCH)
+    made = trained.bundle if trained and trained.labels_id else None
+    if made and made.profile != analysis.bundle.profile:
+        notes.append(
+            f"The match threshold was set on labels under the {made.profile} profile, so it may "
+            "give another precision here. Retrain the matcher, and use the new version."
         )
     if chosen.source == KeyPointSet.Source.MINED and all(r.stars is None for r in reviews):
         notes.append(

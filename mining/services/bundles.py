@@ -67,6 +67,9 @@ def of_domain(domain: Domain, profile: str | None, mining: bool) -> Bundle:
     else:
         wanted = installed(domain, profile)
     base = base_for(trained, wanted)
+    if base != wanted and domain.bundle and domain.bundle.profile == wanted.profile:
+        # The version may have been fitted under the other profile, and the domain keeps its own.
+        base = base_for(trained, domain.bundle.base or domain.bundle)
     if profile and base.profile != profile:
         raise InputError(
             f"“{domain}” uses retrained models that were fitted on another encoder than that of "

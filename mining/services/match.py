@@ -12,7 +12,7 @@ from mining.kpa.polarity import OPINIONS
 from mining.kpa.presets import Preset
 from mining.models import AnalysedReview, Analysis, Match, Salience
 from mining.neural.bundle import Models
-from mining.progress import Progress
+from mining.progress import Progress, Repeating
 from mining.services import key_points, opinions, recount, sentences
 from mining.services.bulk import insert_rows
 from mining.services.overlapping import ahead
@@ -93,8 +93,10 @@ def rows_of(
         counts = Counter((it.business_id, pk) for it in batch.reviews for pk in made[it.id])
         return Rows(matches, seen, counts)
 
-    batches = sentences.batches(intake.english, "Matching sentences to key points", progress)
-    yield from ahead(work, batches)
+    report = Repeating(progress)
+    batches = sentences.batches(intake.english, "Matching sentences to key points", report)
+    with models.reporting(report.again):
+        yield from ahead(work, batches)
     foreign = [(analysis.pk, it.business_id, it.id, 0, Kind.FOREIGN.value) for it in intake.foreign]
     yield Rows([], list(foreign), Counter())
 

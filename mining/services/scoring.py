@@ -14,7 +14,8 @@ from mining.neural.bundle import Models
 from mining.progress import Progress
 from mining.services.bulk import batched
 
-_ROWS = 5000
+# Also how often `thorough`, which reads every pair, reports its progress.
+_ROWS = 2000
 
 Column = list[str]
 

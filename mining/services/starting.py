@@ -19,13 +19,19 @@ def start_analysis(
     *,
     mine: bool = True,
     preset: str = "default",
+    profile: str = "",
     key_points: Sequence[tuple[str, str]] = (),
 ) -> Job:
-    """Queue a matching of the given key points, else of newly mined or the current ones."""
+    """Queue a matching of the given key points, else of newly mined or the current ones.
+
+    Without a `profile` the domain keeps its own, and a new one gets that of the worker's device.
+    """
     importing = domain.jobs.active().filter(kind=Job.Kind.IMPORT)
     if not (importing.exists() or Review.objects.live().filter(business__domain=domain).exists()):
         raise InputError("This domain has no reviews to analyse. Import some first.")
     params: dict[str, Any] = {"mine": mine and not key_points, "preset": preset}
+    if profile:
+        params["profile"] = profile
     if key_points:
         params["key_points"] = [list(pair) for pair in checked(key_points)]
     elif not mine and domain.analysis is None:

@@ -10,12 +10,18 @@ from mining.access import Role, requires
 from mining.errors import InputError
 from mining.kpa.presets import PRESETS
 from mining.models import Domain
+from mining.neural.profiles import FAST, THOROUGH
 from mining.services import overview, starting
 
 SOURCES = {
     "mine": "Mine new key points from the reviews",
     "current": "Keep the current key points, and match the reviews to them again",
     "file": "Use my own list",
+}
+PROFILES = {
+    "": "Automatic: thorough if the server has a GPU, else fast",
+    FAST: "Fast: one quick reading of each sentence",
+    THOROUGH: "Thorough: a second model checks doubtful matches, so fewer are wrong",
 }
 
 
@@ -26,6 +32,14 @@ class AnalysisForm(forms.Form):
         label="Your list",
         help_text="A CSV file with the columns key_point and polarity (positive or negative).",
         widget=forms.FileInput(attrs={"accept": ".csv"}),
+    )
+    profile = forms.ChoiceField(
+        label="How carefully to match",
+        required=False,
+        widget=forms.RadioSelect,
+        initial="",
+        help_text="Without a GPU, thorough takes several times as long. The domain keeps this "
+        "profile for new reviews and edited key points.",
     )
     preset = forms.ChoiceField(
         choices=[(name, name.capitalize().replace("-ft", " FT")) for name in PRESETS],
@@ -39,9 +53,17 @@ class AnalysisForm(forms.Form):
         analysed = domain.analysis is not None
         offered = {key: label for key, label in SOURCES.items() if analysed or key != "current"}
         self.fields["source"].choices = offered  # type: ignore[attr-defined]
+        self._own = self.initial["profile"] = domain.bundle.profile if domain.bundle else ""
+        profiles = {key: label for key, label in PROFILES.items() if key or not self._own}
+        self.fields["profile"].choices = profiles  # type: ignore[attr-defined]
         if overview.reviews_changed(domain):
             # New reviews are no reason to replace the key points that readers know.
             self.initial["source"] = "current"
+
+    def clean_profile(self) -> str:
+        """Only a change is passed on, since naming a profile also takes up its newest models."""
+        chosen: str = self.cleaned_data["profile"]
+        return "" if chosen == self._own else chosen
 
     def clean_file(self) -> list[tuple[str, str]]:
         if self.cleaned_data.get("source") != "file":
@@ -66,6 +88,7 @@ def analysis_new(request: HttpRequest, slug: str) -> HttpResponse:
                 request.user,
                 mine=form.cleaned_data["source"] == "mine",
                 preset=form.cleaned_data["preset"],
+                profile=form.cleaned_data["profile"],
                 key_points=form.cleaned_data["file"],
             )
         except InputError as error:

@@ -2,6 +2,7 @@
 
 Each call asks the `interactive` worker and waits, so make it outside a transaction, after the edit
 is saved, and from a request of its own. Counts are exact, never sampled, and overrides are in them.
+Under `thorough`, a wording that is not published is matched by the vectors alone.
 Answers are cached. Each call may raise `Unavailable`, whose message is for the user: show it, and
 let the editing go on. Tests take the fixture `matched` from tests/matched.py, a really analysed
 domain whose questions are answered in the test's own process.

@@ -62,6 +62,8 @@ class Corpus:
                 own = hits[hits["phrasing"] == place]
                 rows = own["row"].astype(np.int64) + self.spans[word].start
                 self._hits[it.text, word] = Hits(rows, own["product"].copy())
+        # These may have been rescored, which a pass over the vectors would not bring back.
+        self._published = dict(self._hits)
 
     def regroup(self, analysis: Analysis) -> None:
         """Take up the renaming, merging and parting of businesses, which change no array."""
@@ -82,8 +84,8 @@ class Corpus:
 
     def hits(self, wordings: Sequence[Wording]) -> list[Hits]:
         """Each wording meets the sentences once, so an edit costs only what it changes."""
-        if len(self._hits) > MAX_POINTS:
-            self._hits = {}
+        if len(self._hits) > MAX_POINTS + len(self._published):
+            self._hits = dict(self._published)
         # Held locally, since another thread may start afresh meanwhile.
         known = self._hits
         new = [wording for wording in dict.fromkeys(wordings) if wording not in known]

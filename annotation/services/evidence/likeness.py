@@ -18,7 +18,7 @@ from mining.services.overrides import heirs
 def similarity(corpus: Corpus, first: Sequence[Point], second: Sequence[Point]) -> Scores:
     """As mining measures it, but 0 across polarities and 1 for the same words."""
     left, right = (corpus.texts.encode([it.text for it in points]) for points in (first, second))
-    alike = selection.similarity(left, right, corpus.matcher)
+    alike = selection.similarity(left, right, corpus.models.mining_matcher)
     words = [np.array([normalised(it.text) for it in points], str) for points in (first, second)]
     alike[words[0][:, None] == words[1]] = 1
     sides = [np.array([it.polarity for it in points], str) for points in (first, second)]
@@ -43,7 +43,7 @@ def themes(corpus: Corpus, points: Sequence[Point]) -> Iterator[Theme]:
     for polarity in corpus.spans:
         own = [it for it in points if it.polarity == polarity]
         encoded = corpus.texts.encode([it.text for it in own])
-        support = corpus.matcher.scores(encoded, encoded)
+        support = corpus.models.mining_matcher.scores(encoded, encoded)
         support[[bool(it.theme) for it in own]] = 0
         for head, rows in grouping.group(
             support, grouping.SUPPORT_SHARE * corpus.threshold

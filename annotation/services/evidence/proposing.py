@@ -78,7 +78,7 @@ def _wordings(
     texts = [it.text for it in own]
     taken = {normalised(it.text) for it in (*own, *dropped)}
     free = np.array([normalised(it.text) not in taken for it in listed.points], bool)
-    scores = corpus.matcher.scores(listed.encoded, corpus.texts.encode(texts))
+    scores = corpus.models.mining_matcher.scores(listed.encoded, corpus.texts.encode(texts))
     paraphrases = likeness.similarity(corpus, own, listed.points) >= corpus.threshold
     for column, merit in enumerate(listed.merit_of(corpus, texts)):
         matched = (scores.argmax(axis=1) == column) & (scores[:, column] >= corpus.threshold)

@@ -29,7 +29,11 @@ class Command(base.Command):
             metavar="FILE",
             help="a CSV of key_point,polarity to use instead of mining",
         )
-        parser.add_argument("--profile", choices=PROFILES, help="the models to use")
+        parser.add_argument(
+            "--profile",
+            choices=PROFILES,
+            help="by default the domain's own, else fast on a CPU and thorough on a GPU",
+        )
         parser.add_argument("--preset", choices=PRESETS, default="default", help="how to mine")
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -69,5 +73,6 @@ class Command(base.Command):
             f"Reviews: {summary.reviews:,}. Businesses: {summary.businesses:,}. "
             f"Key points: {len(summary.shares)}. "
             f"Review coverage: {summary.analysis.coverage:.1%}.\n"
+            f"Profile: {summary.analysis.bundle.profile}.\n"
             f"Wrote {', '.join(exports.FILES)} to {folder}."
         )

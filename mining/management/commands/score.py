@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from mining.management import base
-from mining.neural.profiles import DEFAULT_PROFILE, PROFILES
+from mining.neural.device import device
+from mining.neural.profiles import DEFAULTS, PROFILES
 from mining.services import scoring
 
 
@@ -22,13 +23,14 @@ class Command(base.Command):
         )
         parser.add_argument("file", type=Path, metavar="FILE")
         parser.add_argument(
-            "--profile", choices=PROFILES, default=DEFAULT_PROFILE, help="the models to use"
+            "--profile", choices=PROFILES, help="by default fast on a CPU and thorough on a GPU"
         )
         parser.add_argument("--encoding", metavar="NAME", help="such as utf-8 or cp1251")
 
     def handle(self, *args: Any, **options: Any) -> None:
         task = scoring.TASKS[options["task"]]
+        profile = options["profile"] or DEFAULTS[device()]
         rows = scoring.scored_table(
-            task, options["file"], options["profile"], options["encoding"], self.progress
+            task, options["file"], profile, options["encoding"], self.progress
         )
         csv.writer(self.stdout, lineterminator="\n").writerows(rows)

@@ -38,7 +38,7 @@ def batches(corpus: Corpus, thorough: Models, seed: int, progress: Progress) -> 
         pool = thorough.encode(dice.sample(texts, min(POOL, len(texts))))
         polarities = thorough.polarity(pool)
         sides = [pool.take(np.flatnonzero(polarities == polarity)) for polarity in OPINIONS]
-        points = [_key_points(side, thorough) for side in sides]
+        points = [possible_key_points(side, thorough) for side in sides]
         for side, own, other in zip(sides, points, points[::-1], strict=True):
             uses = np.zeros(len(side))
             for done in range(BATCHES_PER_POLARITY):
@@ -57,7 +57,7 @@ def batches(corpus: Corpus, thorough: Models, seed: int, progress: Progress) -> 
                 yield Batch(examples, chosen.texts + flipped, targets)
 
 
-def _key_points(side: Encoded, models: Models) -> Encoded:
+def possible_key_points(side: Encoded, models: Models) -> Encoded:
     """Short sentences and clauses, poor ones too: users write all kinds of key point."""
     preset = Preset()
     lengths = range(preset.min_sentence_tokens, preset.max_candidate_tokens + 1)

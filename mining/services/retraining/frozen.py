@@ -75,7 +75,10 @@ def trained_on(domain: Domain, bundle: Bundle, part: str) -> dict[Key, float]:
     wanted = _own_scorer(bundle, part)
     for version in made.select_related("bundle").defer("held_out"):
         if version.bundle and version.labels and _own_scorer(version.bundle, part) == wanted:
-            return dict(zip(Labels.of(version.labels).keys, version.held_out, strict=False))
+            keys = Labels.of(version.labels).keys
+            if part == ModelVersion.Part.MATCH and not _rescored_alike(version.bundle, bundle):
+                return dict.fromkeys(keys, np.nan)
+            return dict(zip(keys, version.held_out, strict=False))
     return {}
 
 
@@ -90,6 +93,11 @@ def held_out(labels: Labels, direct: Scores, seen: dict[Key, float]) -> Scores:
         for key, score in zip(labels.keys, direct.tolist(), strict=True)
     )
     return np.fromiter(fair, np.float32)
+
+
+def _rescored_alike(trained: Bundle, used: Bundle) -> bool:
+    """One profile's out-of-fold scores say nothing exact of the other's precision."""
+    return trained.profile == used.profile or "checkpoint" in trained.manifest["heads"]["match"]
 
 
 def _own_scorer(bundle: Bundle, part: str) -> str:

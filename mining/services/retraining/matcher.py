@@ -14,7 +14,7 @@ from mining.kpa.metrics import MATCH_PRECISION
 from mining.models import Bundle, ModelVersion
 from mining.neural.bundle import Models
 from mining.neural.heads import TwoTowerMatcher
-from mining.neural.rescoring import RescoringMatcher
+from mining.neural.rescoring import RescoringMatcher, as_matched
 from mining.services import bundles, versions
 from mining.services.retraining import frozen
 from mining.services.retraining.trial import CURRENT, NEW, Outcome, Trial
@@ -33,7 +33,7 @@ def train(trial: Trial, lowest: float, threshold: float | None) -> Outcome:
     current = bundles.of_domain(trial.domain, None, mining=False)
     models = bundles.load(current)
     with models.reporting(trial.progress):
-        direct = models.matcher.paired_scores(*_sides(trial, models))
+        direct = as_matched(models.matcher, *_sides(trial, models))
     scores = frozen.held_out(trial.labels, direct, frozen.trained_on(trial.domain, current, PART))
     if not recalibrating:
         outcome = _fine_tuned(trial, in_use, precision, lowest)
@@ -70,7 +70,8 @@ def _fine_tuned(
     def predict(fold: int, training: Mask, held: Mask) -> Scores:
         weights = fit(training, f"Cross-validating, fold {fold + 1} of {FOLDS}")
         sides = (side.take(np.flatnonzero(held)) for side in (sentences, key_points))
-        return _matcher(models, weights).paired_scores(*sides)
+        with models.reporting(trial.progress):
+            return as_matched(_matcher(models, weights), *sides)
 
     scores = folds.out_of_fold(folds.folds_of(labels.texts), predict)
     if not np.isfinite(scores).all():

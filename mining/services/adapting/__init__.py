@@ -1,0 +1,1 @@
+"""Adapting the matcher to a domain's own reviews, with no labels. Only `options` loads no model."""
