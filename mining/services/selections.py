@@ -122,7 +122,9 @@ class Source:
     def narrowed(self, ledger: Ledger) -> "Source":
         """The same, with a part of its ledger in place of the whole."""
         part = Source(self.analysis)
-        shared = {name: getattr(self, name) for name in ("topics", "places", "regions", "opposites")}
+        shared = {
+            name: getattr(self, name) for name in ("topics", "places", "regions", "opposites")
+        }
         vars(part).update(shared, ledger=ledger)
         return part
 

@@ -3,8 +3,9 @@
 from typing import Any
 
 from django import template
-
-from mining.services import key_points
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
+from django.utils.text import Truncator
 
 register = template.Library()
 
@@ -12,9 +13,18 @@ LAST_CORRECTION = "last_correction"
 
 
 @register.simple_tag(takes_context=True)
-def published_key_points(context: template.Context) -> list[key_points.Point]:
-    points = key_points.points(context["summary"].analysis.key_point_set)
-    return sorted(points, key=lambda point: point.text.casefold())
+def key_point_options(context: template.Context, polarity: str) -> SafeString:
+    """Made once for a page, which may repeat them under a hundred sentences."""
+    topics = context["summary"].selection.source.key_points
+    own = sorted(
+        (
+            (pk, Truncator(it.text).chars(70))
+            for pk, it in topics.items()
+            if it.polarity == polarity
+        ),
+        key=lambda option: option[1].casefold(),
+    )
+    return format_html_join("", '<option value="{}">{}</option>', own)
 
 
 @register.inclusion_tag("mining/partials/last_correction.html", takes_context=True)

@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 import socket
@@ -9,7 +10,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import CommandError
-from django.urls import reverse
+from django.urls import get_resolver, reverse
 from kombu.exceptions import OperationalError as BrokerError
 from waitress import create_server
 
@@ -49,6 +50,10 @@ class Command(base.Command):
         server = create_server(
             application, sockets=[listener], threads=8, max_request_body_size=MAX_UPLOAD_BYTES
         )
+        # Once the views are loaded, or each full collection would walk every library in some
+        # unlucky request, and take longer than the page.
+        get_resolver().check()
+        gc.freeze()
         web = threading.Thread(target=server.run, daemon=True)
         with (
             suppress(KeyboardInterrupt),

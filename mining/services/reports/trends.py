@@ -6,7 +6,7 @@ import numpy as np
 from django.http import QueryDict
 
 from mining.formats.charts import Axis, LineChart, Series
-from mining.kpa import periods
+from mining.kpa import periods, proportions
 from mining.kpa.ledger import UNDATED
 from mining.kpa.periods import WINDOWS, Period
 from mining.services import figures, filters
@@ -67,6 +67,15 @@ class Trends(Report):
         """The charted key point in both halves."""
         lines = self.contrast.lines if self.contrast else []
         return next((it for it in lines if it.topic is self.topic), None)
+
+    @property
+    def suggestive(self) -> bool:
+        """The change would hold up as the only question asked, but not as one among them all."""
+        if not self.verdict or self.verdict.distinctive:
+            return False
+        before, after = (cell.figure for cell in self.verdict.cells)
+        p = proportions.p_values(after.reviews, after.base, before.reviews, before.base)
+        return bool(p <= proportions.ALPHA)
 
     @cached_property
     def points(self) -> list[tuple[Period, Figure]]:

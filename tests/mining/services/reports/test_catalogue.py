@@ -101,6 +101,12 @@ def test_a_trend_says_what_is_falling_and_counts_what_has_no_date():
     assert after.difference == -0.75
 
 
+def test_a_change_that_passes_only_by_itself_is_suggestive():
+    reviews = [*monthly("Inn", 1, 40, 2023, [1]), *monthly("Inn", 9, 40, 2024, [1])]
+    report = built(reported_domain(reviews), "trends")
+    assert (report.verdict.distinctive, report.suggestive) == (False, True)
+
+
 def test_what_changed_takes_longer_periods_for_a_smaller_business():
     busy = monthly("Busy", 3, 30, 2024, (11, 12))
     quiet = [
