@@ -48,7 +48,7 @@ def test_a_review_that_both_hold_counts_once_while_they_are_merged(db):
 
 def test_imports_and_their_undoing_follow_a_merge_though_both_use_the_same_ids(domain):
     first = file_of([("r1", "A", 5, "Warm"), ("r1", "B", 1, "Cold")])
-    bring(domain, first)
+    bring(domain, first, id_column="review_id")
     b, _ = merge(domain, "B", "A")
     assert tally(bring(domain, first)) == (0, 0, 2)
     second = bring(domain, file_of([("r1", "B", 1, "Cold and wet"), ("r2", "B", 3, "Mild")]))
