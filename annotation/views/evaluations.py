@@ -35,8 +35,8 @@ class EvaluationForm(forms.Form):
     )
     min_score = SourceForm.base_fields["min_score"]
 
-    def __init__(self, *sent: Any, names: list[str]) -> None:
-        super().__init__(*sent, initial={"configurations": names})
+    def __init__(self, data: Any, files: Any, *, names: list[str]) -> None:
+        super().__init__(data, files, initial={"configurations": names})
         self.fields["configurations"].choices = [  # type: ignore[attr-defined]
             (name, f"{name}: {Configuration.Name(name).label}") for name in names
         ]

@@ -74,10 +74,7 @@ def run(
     businesses = list(draws.by_business(evaluated).values())
     points = models.encode([it.text for it in phrasings])
     for number, own in enumerate(businesses):
-
-        def step(*_: object, done: int = number, **__: object) -> None:
-            progress("Matching each business", done, len(businesses))
-
+        step = _holding(progress, number, len(businesses))
         if name == Name.KPA:
             texts = mine.vanilla(own, models, cache, step)
             phrasings = _adopt(found, [Point(0, text, "") for text in texts])
@@ -93,6 +90,15 @@ def run(
             found.best += best.tolist()
             found.scores += scores.tolist()
     return found
+
+
+def _holding(progress: Progress, number: int, count: int) -> Progress:
+    """Lets the steps within one business notice a cancellation, and keeps the bar steady."""
+
+    def report(stage: str, done: float = 0, total: float = 0) -> None:
+        progress("Matching each business", number, count)
+
+    return report
 
 
 def _adopt(found: Matched, points: Sequence[Point]) -> list[Phrasing]:

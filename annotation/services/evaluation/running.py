@@ -29,6 +29,7 @@ from mining.kpa.sampling import ReviewFacts
 from mining.models import Domain, LabelSet, ModelVersion
 from mining.progress import Progress
 from mining.services import jobs, sentences, versions
+from mining.services.retraining.frozen import Labels
 
 # As many as the paper's table 7 judges of each configuration.
 ASSESSED_KEY_POINTS = 60
@@ -102,7 +103,7 @@ def _trained_on(domain: Domain) -> set[str]:
         return set()
     # Of earlier versions too, since one may have started from another.
     sets = LabelSet.objects.filter(versions__domain=domain, versions__part=ModelVersion.Part.MATCH)
-    return {wording.normalised(row[0]) for it in sets for row in it.rows}
+    return {sentence for it in sets for sentence, _ in Labels.of(it).keys}
 
 
 def _measured(

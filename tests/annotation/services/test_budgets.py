@@ -6,6 +6,7 @@ from random import Random
 import pytest
 from django.core.management import call_command
 
+from annotation.crowd import rounds
 from annotation.models import Campaign, Item, Label
 from annotation.services import answering, budgets, campaigns, control, items, sampling, standing
 from annotation.services.sources import Source
@@ -66,7 +67,9 @@ def test_an_annotator_waits_while_a_review_may_bring_more_work():
     assert answering.resume(key)["stage"] == "ended"
 
 
-def test_a_budget_is_spent_in_rounds_and_never_overspent(settings, tmp_path):
+def test_a_budget_is_spent_in_rounds_and_never_overspent(settings, tmp_path, monkeypatch):
+    monkeypatch.setattr(rounds, "ROUND_ITEMS", 20)
+    monkeypatch.setattr(budgets, "LOW_STOCK", 5)
     settings.MEDIA_ROOT, out = tmp_path, StringIO()
     call_command("import_reviews", INVENTED["Hotels"], "--domain", "Inns", verbosity=0)
     options = "--domain", "Inns", "--budget", "150", "--judges", "team"
@@ -85,7 +88,7 @@ def test_a_budget_is_spent_in_rounds_and_never_overspent(settings, tmp_path):
     work_off()
 
     assert 135 <= campaign.judgments.count() <= 150
-    assert campaign.samples.filter(uncertain=True).count() > 1
+    assert campaign.samples.filter(uncertain=True).count() > 2
     opening, chosen = ([it for it in own_items(campaign) if it.adaptive == a] for a in (0, 1))
     assert [(it.random, it.kept) for it in opening] == [(True, 3)] * 10
     assert len(chosen) > 120 / 3
