@@ -109,7 +109,7 @@ def addresses(domain: Any, page: str, rounds: int) -> Iterator[str]:
             key_point=key_point,
             other_point=other_point,
             year=random.choice(years),
-            region=random.randrange(REGIONS),
+            region=random.choice(businesses) % REGIONS,
         )
 
 

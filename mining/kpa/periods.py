@@ -102,7 +102,7 @@ def latest(
     for width in (it for it in usable if it >= narrowest):
         pair = Period(end - 2 * width + 1, end - width), Period(end - width + 1, end)
         sizes = [np.bincount(owners, it.holds(months, spans), len(everyone)) for it in pair]
-        if 2 * np.count_nonzero(np.min(sizes, 0) >= ENOUGH) >= max(np.count_nonzero(everyone), 1):
+        if 2 * np.count_nonzero(np.min(sizes, 0) >= ENOUGH) >= (np.count_nonzero(everyone) or 1):
             break
     return pair
 

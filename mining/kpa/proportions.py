@@ -45,7 +45,7 @@ def holm(p: Floats) -> Floats:
     order = tested[np.argsort(flat[tested])]
     adjusted = np.full(flat.shape, np.nan)
     adjusted[order] = np.maximum.accumulate(flat[order] * np.arange(len(order), 0, -1))
-    return np.minimum(adjusted, 1).reshape(p.shape)
+    return adjusted.clip(max=1).reshape(p.shape)
 
 
 def _upper_tail(a: Floats, b: Floats, c: Floats, d: Floats) -> Floats:

@@ -15,7 +15,8 @@ from mining.services.bulk import STATEMENT_VALUES, batched
 from mining.services.paging import Paged
 from mining.services.selections import Kind, Selection, Topic
 
-SHOWS = ("lacking", "bare", "foreign")
+_KINDS = {"bare": Kind.BARE, "foreign": Kind.FOREIGN}
+SHOWS = ("lacking", *_KINDS)
 # Many people write "Great location." in just those words, and it always scores best.
 _READ_FOR_EACH_EXAMPLE = 8
 
@@ -42,8 +43,8 @@ class Evidence(NamedTuple):
 def asked(selection: Selection, query: QueryDict) -> Evidence:
     """The reviews that make `key_point`, or all in the base, unless `show` names others."""
     topic, show = selection.source.asked_topic(query), filters.option(query, "show", SHOWS)
-    if show in ("bare", "foreign"):
-        return Evidence(None, show, whole(selection, selection.of_kind(Kind[show.upper()])))
+    if show in _KINDS:
+        return Evidence(None, show, whole(selection, selection.of_kind(_KINDS[show])))
     if topic is None:
         return Evidence(None, None, whole(selection, selection.counted))
     if show:

@@ -157,11 +157,6 @@ class Summary:
         return list(dict.fromkeys([*self.analysis.key_point_set.notes, *self.analysis.notes]))
 
     @property
-    def scope(self) -> dict[str, Any]:
-        """The filter that selects this summary's rows, unfiltered, in any table of results."""
-        return {"analysis": self.analysis} | ({"business": self.business} if self.business else {})
-
-    @property
     def query(self) -> str:
         """Its filters, for an address that names its business itself."""
         return self.wider_query if self.business else self.selection.filters.query

@@ -8,6 +8,7 @@ from zipfile import ZipFile
 from openpyxl import load_workbook
 from playwright.sync_api import expect
 
+from tests.flows.conftest import PATIENCE_MS
 from tests.processes import kpa
 
 CLEAN, DIRTY = "The bathroom was clean.", "The bathroom was dirty."
@@ -21,7 +22,7 @@ REVIEWS = [
     (GRIM, 2024, 4, 2, DIRTY),
     (GRIM, 2024, 32, 5, FRIENDLY),
     (GRIM, 2024, 12, 5, "Good"),
-    (GRIM, 2024, 2, 5, FRENCH),
+    (GRIM, 2024, 1, 5, FRENCH),
     (TINY, 2024, 2, 1, DIRTY),
     (TINY, 2024, 2, 4, FRIENDLY),
     (FINE, 2023, 36, 5, CLEAN),
@@ -67,13 +68,13 @@ def rank_and_read(page):
     expect(page.get_by_role("rowheader")).to_contain_text([GRIM, TINY, FINE])
     worst = page.get_by_role("row").filter(has_text=GRIM)
     expect(worst).to_contain_text("Above the rest")
-    expect(worst).to_contain_text("72 reviews, without 12 bare verdicts; 2 not in English")
+    expect(worst).to_contain_text("72 reviews, without 12 bare verdicts; 1 not in English")
     worst.get_by_role("link", name="32 of 72").click()
     expect(page.locator("main")).to_contain_text("32 of 72 reviews (44.4%)")
     expect(page.locator("mark")).to_have_text([DIRTY] * 25)
 
     page.get_by_text("Filter the reviews").click()
-    page.get_by_label("From").fill("2024-01-01")
+    page.get_by_label("From", exact=True).fill("2024-01-01")
     page.get_by_role("checkbox", name="2", exact=True).check()
     page.get_by_role("button", name="Apply filters").click()
     expect(page.locator("main")).to_contain_text("4 of 4 reviews")
@@ -100,7 +101,7 @@ def track(page, folder):
 def explain(page):
     follow(page, "Low ratings")
     expect(page.locator("main")).to_contain_text("an association, not a cause")
-    expect(page.locator("tbody tr").first).to_contain_text(re.compile(rf"(?s){DIRTY}.*−3\.76"))
+    expect(page.locator("tbody tr").first).to_contain_text(re.compile(rf"(?s){DIRTY}.*−3\.79"))
 
     follow(page, "Conflicting views")
     pair = page.get_by_role("listitem").filter(has_text=DIRTY)
@@ -151,4 +152,6 @@ def test_an_analyst_ranks_tracks_explains_compares_and_shares(
     track(admin_page, tmp_path)
     explain(admin_page)
     compare(admin_page)
-    share(admin_page, browser.new_page(), tmp_path)
+    stranger = browser.new_page()
+    stranger.set_default_timeout(PATIENCE_MS)
+    share(admin_page, stranger, tmp_path)

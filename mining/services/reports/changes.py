@@ -62,7 +62,7 @@ class Changes(Report):
     @cached_property
     def several(self) -> bool:
         """Whether it covers more than one business."""
-        return bool(self.contrast) and np.count_nonzero(self._open.per_business(self._dated)) > 1
+        return bool(self.contrast and np.count_nonzero(self._open.per_business(self._dated)) > 1)
 
     @cached_property
     def business_periods(self) -> tuple[Period, Period]:
