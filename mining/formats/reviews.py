@@ -186,8 +186,9 @@ class _RowReader:
         identity = self._identify(row, business_key, text, stars, when)
         if isinstance(identity, str):
             return identity
+        key, digest = identity
         rated = stars, when.day, when.precision, when.relative
-        review = ReadReview(business_key, business, *identity, text, *rated, self._extras(row))
+        review = ReadReview(business_key, business, key, digest, text, *rated, self._extras(row))
         self._remark(review, rating, dated, named=bool(source_id) or not is_missing(cell))
         place = self.branch and names.squash(clean_name(row.get(self.branch, "")))
         if place and self.places.setdefault(business_key, place) != place:

@@ -5,6 +5,7 @@ A business keeps its key through all of it, and so later imports still find it.
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from operator import attrgetter
 from typing import Any
 
 from django.db import transaction
@@ -37,6 +38,10 @@ def listed(domain: Domain, search: str = "") -> QuerySet[Business]:
 
 def get(domain: Domain, pk: int) -> Business:
     return get_object_or_404(listed(domain), pk=pk)
+
+
+def largest_first(domain: Domain, ids: Collection[int]) -> list[Business]:
+    return sorted(listed(domain).filter(pk__in=ids), key=attrgetter("size"), reverse=True)
 
 
 def regions(domain: Domain) -> list[str]:

@@ -38,9 +38,8 @@ def _drift(analysis: Analysis) -> dict[str, Any]:
         return {}
     seen = AnalysedReview.objects.filter(analysis=analysis, kind=AnalysedReview.Kind.ORDINARY)
     figures = {"reviews": Count("pk"), "matched": Count("pk", filter=Q(key_points__gt=0))}
-    by_import = {
-        row.pop("review__origin"): row for row in seen.values("review__origin").annotate(**figures)
-    }
+    rows = seen.values_list("review__origin").annotate(**figures)
+    by_import = {pk: dict(zip(figures, counts, strict=True)) for pk, *counts in rows}
     recent: Counter[str] = Counter()
     for pk in new:
         counts = by_import.pop(pk, {})

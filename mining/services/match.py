@@ -27,7 +27,7 @@ class Rows(NamedTuple):
     """What some reviews add to an analysis."""
 
     matches: list[tuple[Any, ...]]
-    reviews: list[tuple[int, ...]]
+    reviews: list[tuple[int, int, int, int, int]]
     made: recount.Counts
 
 
@@ -98,7 +98,7 @@ def rows_of(
     with models.reporting(report.again):
         yield from ahead(work, batches)
     foreign = [(analysis.pk, it.business_id, it.id, 0, Kind.FOREIGN.value) for it in intake.foreign]
-    yield Rows([], list(foreign), Counter())
+    yield Rows([], foreign, Counter())
 
 
 def _facts(batch: SentenceBatch, rows: Indices, encoded: Encoded, models: Models) -> opinions.Facts:

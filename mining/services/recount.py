@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
 from django.db.models import Avg, Count, F, Model, Q, QuerySet, Sum
 
@@ -31,7 +31,8 @@ def own(analysis: Analysis, model: type[Row]) -> QuerySet[Row]:
 
     SQLite would prefer that one and walk them all, were it not hidden by the sum.
     """
-    return model._default_manager.alias(owner=F("analysis") + 0).filter(owner=analysis.pk)
+    rows: Any = model._default_manager.alias(owner=F("analysis") + 0)
+    return cast("QuerySet[Row]", rows.filter(owner=analysis.pk))
 
 
 def made(matches: Iterable[Match]) -> Made:

@@ -69,7 +69,7 @@ def _act(request: HttpRequest, domain: Domain) -> HttpResponse:
     elif len(ids) < 2:
         raise InputError("Tick two or more businesses to merge.")
     else:
-        chosen = businesses.listed(domain).filter(pk__in=ids).order_by("-size", "pk")
+        chosen = businesses.largest_first(domain, ids)
         return render(request, "businesses/merge.html", {"domain": domain, "chosen": chosen})
     return redirect(request.get_full_path())
 

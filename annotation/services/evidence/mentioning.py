@@ -44,8 +44,8 @@ def local(corpus: Corpus, analysis: Analysis, business: int) -> list[Mentions]:
         texts = [text_of[row] for row in rows.tolist()]
         mined = _mined(corpus, cache, rows, texts) if len(rows) else []
         alike = likeness.similarity(corpus, [Point(0, it, polarity) for it in mined], published)
-        repeats = (alike >= DUPLICATE_SHARE * corpus.threshold).any(axis=1)
-        new = [it for it, repeat in zip(mined, repeats, strict=True) if not repeat]
+        limit = DUPLICATE_SHARE * corpus.threshold
+        new = [it for it, scores in zip(mined, alike, strict=True) if (scores < limit).all()]
         if new := new[:LOCAL_PER_POLARITY]:
             products = corpus.matcher.rescored(texts, new, corpus.products(new, polarity, rows).T)
             places, _ = matching.match(corpus.matcher, products)
@@ -62,8 +62,9 @@ def _mined(corpus: Corpus, cache: VectorCache, rows: Indices, texts: list[str]) 
     facts, texts = corpus.facts[rows[sample]], [texts[place] for place in sample]
     cache.add(texts, facts["digest"])
     encoded = cache.get(texts, facts["digest"])
-    columns = (facts[name] for name in ("tokens", "review", "business", "argument_quality"))
-    pool = candidates.voters(candidates.Pool(encoded, *columns, _quality(corpus, encoded)), preset)
+    columns = [facts[name] for name in ("tokens", "review", "business", "argument_quality")]
+    columns.append(_quality(corpus, encoded))
+    pool = candidates.voters(candidates.Pool(encoded, *columns), preset)
     limits = models.thresholds.argument_quality, models.thresholds.key_point_quality
     chosen = candidates.choose(pool, preset, *limits)
     found = map(wording.heading, selection.select(pool, chosen, models.vector_matcher, preset))

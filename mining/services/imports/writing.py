@@ -51,7 +51,7 @@ class Writer:
         self.record = record
         domain = record.domain
         self.businesses = dict(domain.businesses.values_list("key", "pk"))
-        self.homes = dict(domain.businesses.values_list("pk", "merged_into"))
+        self.homes: dict[int, int | None] = dict(domain.businesses.values_list("pk", "merged_into"))
         self.names = set(domain.businesses.values_list("name", flat=True))
         renamed = domain.businesses.filter(renamed=True).values_list("key", "name", "pk")
         self.unnamed = (self.names & self.businesses.keys()) - {key for key, *_ in renamed}
