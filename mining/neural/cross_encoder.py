@@ -16,6 +16,8 @@ from mining.progress import Progress, silent
 
 # Read between two reports of progress: a second or two on a CPU.
 _PAIRS = 512
+# The last one. Building it takes seconds, and all of a domain's versions share it.
+_built: dict[str, Encoder] = {}
 
 
 class CrossEncoder:
@@ -52,7 +54,10 @@ class CrossEncoder:
 
     @cached_property
     def _encoder(self) -> Encoder:
-        return Encoder(self._checkpoint, heads.section(self._weights, "adapter"))
+        if self.key not in _built:
+            _built.clear()
+            _built[self.key] = Encoder(self._checkpoint, heads.section(self._weights, "adapter"))
+        return _built[self.key]
 
     def _read(self, pairs: list[tuple[str, str]]) -> Scores:
         # Summed row by row: a matrix product's rounding would depend on the number of pairs.
