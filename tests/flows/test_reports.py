@@ -101,11 +101,13 @@ def track(page, folder):
 def explain(page):
     follow(page, "Low ratings")
     expect(page.locator("main")).to_contain_text("an association, not a cause")
-    expect(page.locator("tbody tr").first).to_contain_text(re.compile(rf"(?s){DIRTY}.*−3\.79"))
+    expect(page.locator("tbody tr").first).to_contain_text(
+        re.compile(rf"{DIRTY}.*−3\.79", re.DOTALL)
+    )
 
     follow(page, "Conflicting views")
     pair = page.get_by_role("listitem").filter(has_text=DIRTY)
-    expect(pair).to_contain_text(re.compile(rf"(?s){CLEAN} 48.6%.*{DIRTY} 23.0%"))
+    expect(pair).to_contain_text(re.compile(rf"{CLEAN} 48.6%.*{DIRTY} 23.0%", re.DOTALL))
 
 
 def compare(page):

@@ -26,7 +26,9 @@ def create(domain: Domain, name: str, query: str, user: Any) -> SharedLink:
     report = catalogue.build(domain, name, QueryDict(query))
     # Refuses a report with nothing in it yet.
     report.tables()
-    title = "; ".join([report.title, *report.selection.described])
+    subject = report.selection.subject
+    unsaid = (it for it in report.selection.described if it != f"Business: {subject}")
+    title = "; ".join([report.title, *unsaid])
     return domain.shared_links.create(
         report=name, query=catalogue.address(report), title=title.replace("\0", ""), user=user
     )
