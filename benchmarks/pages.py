@@ -38,7 +38,7 @@ FILTERS = (
     "",
     "stars=1&stars=2",
     "from={year}-01-01",
-    "region=Region+{region}",
+    "region={region}",
     "column.trip=family&stars=4&stars=5&to={year}-12-31",
 )
 PAGES = {
@@ -54,7 +54,7 @@ PAGES = {
     "Ranking of regions": "reports/ranking/?by=region&key_point={key_point},{other_point}&",
     "One against the rest": "reports/compare/?side=business:{business}&",
     "Four sides": "reports/compare/?side=business:{business}&side=business:{other}"
-    "&side=region:Region+{region}&side=rest&",
+    "&side=region:{region}&side=rest&",
     "Trends": "reports/trends/?key_point={key_point}&",
     "A business's trend": "reports/trends/?business={business}&key_point={key_point}&",
     "What changed": "reports/changes/?",
@@ -98,6 +98,7 @@ def addresses(domain: Any, page: str, rounds: int) -> Iterator[str]:
     points = list(
         domain.analysis.key_point_set.entries.values_list("wording__key_point", flat=True)
     )
+    regions = sorted(set(domain.businesses.values_list("region", flat=True)))
     dated = Review.objects.filter(business__in=businesses[:20], date__isnull=False)
     years = [day.year for day in dated.values_list("date", flat=True)[:500]] or [2020]
     for turn in range(rounds):
@@ -109,7 +110,7 @@ def addresses(domain: Any, page: str, rounds: int) -> Iterator[str]:
             key_point=key_point,
             other_point=other_point,
             year=random.choice(years),
-            region=random.choice(businesses) % REGIONS,
+            region=quote(random.choice(regions)),
         )
 
 
