@@ -108,6 +108,8 @@ def test_two_analysts_curate_review_publish_and_roll_back(page, browser, server,
     expect(ben.locator("main")).to_contain_text("Changes requested")
     click(ana, "Open in the editor")
     expect(first).to_contain_text("No guest says this.")
+    # The text is there before the script that takes the keys.
+    ana.wait_for_load_state()
     press(ana, "z")
     expect(first.locator(".text")).to_have_text(original)
 
