@@ -83,7 +83,7 @@ class ModelVersionAdmin(ReadOnly, admin.ModelAdmin[ModelVersion]):
     list_filter = ("domain", "part", "active")
     exclude = ("held_out",)
 
-    def view_on_site(self, version: ModelVersion) -> str:  # type: ignore[override]
+    def view_on_site(self, version: ModelVersion) -> str:
         return reverse("model-detail", args=[version.domain.slug, version.pk])
 
 

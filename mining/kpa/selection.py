@@ -40,20 +40,20 @@ def select(
     if not len(candidates.sentences):
         return []
     everyone = np.arange(len(candidates.sentences))
-    votes = np.bincount(
-        _matched(_map(pool, candidates, everyone, matcher)), minlength=len(everyone)
-    )
+    mapping = _map(pool.sentences, candidates, everyone, matcher)
+    votes = np.bincount(_matched(mapping), minlength=len(everyone))
     ranked = np.lexsort((-candidates.quality.round(4), -votes))
     chosen = _distinct(ranked[votes[ranked] > 0], candidates.sentences, matcher, preset)
     if preset.reword and len(chosen):
         # A new wording can repeat another where the old one did not.
         reworded = _reworded(chosen, pool, candidates, votes, matcher)
         chosen = _distinct(reworded, candidates.sentences, matcher, preset)
-    # The sentences of each dropped candidate go to their best match among those that remain.
     for limit, reader in ((preset.mined, matcher), (preset.kept, checker or matcher)):
-        standing = _supported(pool, candidates, chosen, matcher, preset)
+        mapping = _remap(mapping, pool, candidates, chosen, matcher)
+        standing = _supported(pool, mapping, chosen, preset)
         chosen = _worthiest(pool, candidates, standing, limit, reader, preset)
-    chosen, reviews, _ = _supported(pool, candidates, chosen, matcher, preset)
+    mapping = _remap(mapping, pool, candidates, chosen, matcher)
+    chosen, reviews, _ = _supported(pool, mapping, chosen, preset)
     return candidates.sentences.take(chosen[np.argsort(-reviews, kind="stable")]).texts
 
 
@@ -70,9 +70,21 @@ def similarity(first: Encoded, second: Encoded, matcher: Matcher) -> Scores:
     return (matcher.scores(first, second) + matcher.scores(second, first).T) / 2
 
 
-def _map(pool: Pool, candidates: Candidates, among: Indices, matcher: Matcher) -> Indices:
-    best, scores = matcher.best(pool.sentences, candidates.sentences.take(among))
-    return np.where(scores >= matcher.threshold, best, NO_MATCH)
+def _map(sentences: Encoded, candidates: Candidates, among: Indices, matcher: Matcher) -> Indices:
+    if not len(among) or not len(sentences):
+        return np.full(len(sentences), NO_MATCH)
+    best, scores = matcher.best(sentences, candidates.sentences.take(among))
+    return np.where(scores >= matcher.threshold, among[best], NO_MATCH)
+
+
+def _remap(
+    mapping: Indices, pool: Pool, candidates: Candidates, among: Indices, matcher: Matcher
+) -> Indices:
+    """The sentences of each dropped candidate go to their best match among those that remain."""
+    orphans = np.flatnonzero((mapping != NO_MATCH) & ~np.isin(mapping, among))
+    moved = mapping.copy()
+    moved[orphans] = _map(pool.sentences.take(orphans), candidates, among, matcher)
+    return moved
 
 
 def _matched(mapping: Indices) -> Indices:
@@ -152,20 +164,13 @@ def _worthiest(
     return places[kept]
 
 
-def _supported(
-    pool: Pool, candidates: Candidates, among: Indices, matcher: Matcher, preset: Preset
-) -> _Standing:
+def _supported(pool: Pool, mapping: Indices, among: Indices, preset: Preset) -> _Standing:
     """Those with enough support."""
-    if not len(among):
-        return _Standing(among, among, [])
-    mapping = _map(pool, candidates, among, matcher)
-
-    def distinct(owners: Indices) -> Indices:
-        pairs = np.unique((owners * len(among) + mapping)[mapping != NO_MATCH])
-        return np.bincount(pairs % len(among), minlength=len(among))
-
-    reviews, businesses = distinct(pool.reviews), distinct(pool.businesses)
+    voters = [np.flatnonzero(mapping == place) for place in among]
+    reviews, businesses = (
+        np.array([len(np.unique(owners[rows])) for rows in voters], np.int64)
+        for owners in (pool.reviews, pool.businesses)
+    )
     needed = required_support(pool, preset)
-    enough = (reviews >= needed.reviews) & (businesses >= needed.businesses)
-    voters = [np.flatnonzero(mapping == place) for place in np.flatnonzero(enough)]
-    return _Standing(among[enough], reviews[enough], voters)
+    enough = np.flatnonzero((reviews >= needed.reviews) & (businesses >= needed.businesses))
+    return _Standing(among[enough], reviews[enough], [voters[place] for place in enough])

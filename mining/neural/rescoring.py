@@ -85,8 +85,8 @@ class RescoringMatcher:
         rows, places = np.nonzero((ranked >= low) & (ranked[:, :1] < high))
         columns = best[rows, places]
         blended = self._blended(
-            [sentences[row] for row in rows],
-            [key_points[column] for column in columns],
+            [sentences[row] for row in rows.tolist()],
+            [key_points[column] for column in columns.tolist()],
             products[rows, columns],
         )
         # A key point that missed the shortlist must not win because those on it were marked down.

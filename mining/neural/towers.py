@@ -84,7 +84,8 @@ def fit_towers(
 def _towers(weights: Mapping[str, NDArray[Any]]) -> Match:
     model = Match(weights["sentence.hidden.weight"].shape[1])
     model.load_state_dict({name: _tensor(array) for name, array in weights.items()})
-    return model.to(device())
+    model.to(device())
+    return model
 
 
 def _loss(model: Match, frozen: Match, pairs: Pairs, part: Indices, anchor: float) -> torch.Tensor:

@@ -32,5 +32,5 @@ class Command(base.Command):
                 raise InputError(f"“{domain}” already uses the shipped model for {part}.")
             versions.roll_back(chosen, to_shipped=options["shipped"])
         for it in versions.of_domain(domain):
-            facts = (it.trainer, it.evaluation.get("verdict"), it.active and "in use")
+            facts = (it.trainer, it.evaluation.get("verdict"), "in use" if it.active else "")
             self.stdout.write(f"{it.part} {it.number}: {', '.join(filter(None, facts))}")

@@ -1,9 +1,8 @@
 """A frozen checkpoint with a trainable adapter, and the loop that trains it."""
 
 from collections.abc import Callable, Iterable
-from typing import TypeVar
+from typing import Any, TypeVar
 
-import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
@@ -11,11 +10,11 @@ from torch.nn import functional
 from transformers import AutoModel, get_linear_schedule_with_warmup
 
 from mining.neural.encoder import Checkpoint
-from mining.neural.graph import first_position
+from mining.neural.graph import Weights, first_position
 from mining.progress import Progress
 
 Step = TypeVar("Step")
-Trained = dict[str, NDArray[np.float16]]
+Trained = dict[str, NDArray[Any]]
 
 
 class LowRank(nn.Module):
@@ -51,6 +50,9 @@ class Adapted(nn.Module):
             if isinstance(layer, nn.Linear):
                 self.adapter.set_submodule(name, LowRank(layer, rank))
         self.width: int = self.adapter.config.hidden_size
+
+    def resume(self, trained: Weights) -> None:
+        self.load_state_dict({name: torch.tensor(it) for name, it in trained.items()}, strict=False)
 
     def pooled(self, texts: list[str] | list[tuple[str, str]]) -> Tensor:
         """Mean-pooled vectors. Texts share rows, each attending only to itself."""

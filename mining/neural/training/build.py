@@ -1,10 +1,8 @@
-"""From the corpus to both profiles' weights: a student, a teacher, and the student again."""
+"""From the corpus to both profiles' weights: a student and a teacher, twice in turn."""
 
 import random
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from safetensors.numpy import save
 from sklearn.linear_model import RidgeCV
 
@@ -26,13 +24,17 @@ def train(corpus: Corpus, progress: Progress) -> Shipment:
     dealer = Batches(corpus, SEED)
     labelled = [batch for _ in range(FIRST_EPOCHS) for batch in dealer.epoch()]
     first = _with_argument_quality(corpus, student.fit(labelled, CHECKPOINT, {}, SEED, progress))
-    models = Shipment(save(first)).models()
-    taught = teacher.fit(corpus, TEACHER_CHECKPOINT, models, SEED, progress)
-    rescorer = save({f"rescorer.{name}": array for name, array in taught.items()})
-    thorough = calibration.calibrated(corpus, Shipment(save(first), rescorer)).models()
+    taught = teacher.fit(corpus, TEACHER_CHECKPOINT, {}, Shipment(save(first)).models(), progress)
+    thorough = calibration.calibrated(corpus, shipment(first, taught)).models()
     distilled = list(distilling.batches(corpus, thorough, SEED, progress))
     second = student.fit(later_batches(corpus, distilled), CHECKPOINT, first, SEED, progress)
-    return Shipment(save(_with_argument_quality(corpus, second)), rescorer)
+    second = _with_argument_quality(corpus, second)
+    models = Shipment(save(second)).models()
+    return shipment(second, teacher.fit(corpus, TEACHER_CHECKPOINT, taught, models, progress))
+
+
+def shipment(fast: Trained, taught: Trained) -> Shipment:
+    return Shipment(save(fast), save({f"rescorer.{name}": it for name, it in taught.items()}))
 
 
 def later_batches(corpus: Corpus, distilled: list[Batch]) -> list[Batch]:
@@ -47,7 +49,7 @@ def later_batches(corpus: Corpus, distilled: list[Batch]) -> list[Batch]:
     return dealt
 
 
-def _with_argument_quality(corpus: Corpus, weights: Trained) -> dict[str, NDArray[Any]]:
+def _with_argument_quality(corpus: Corpus, weights: Trained) -> Trained:
     rows = read_rows(corpus.data / "argq" / "train.csv.gz")
     encoder = Encoder(CHECKPOINT, heads.section(weights, "adapter"))
     vectors = encoder.encode([row["argument"] for row in rows]).astype(np.float64)

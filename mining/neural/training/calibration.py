@@ -3,21 +3,17 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import logit
+from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 from mining.kpa import metrics
+from mining.kpa.calibration import ARGUMENT_QUALITY_RECALL, QUALITY_RECALL
 from mining.kpa.matching import Scores
 from mining.kpa.polarity import Polarity
 from mining.neural.bundle import Models, Thresholds
 from mining.neural.rescoring import Blend, RescoringMatcher
 from mining.neural.training.corpus import REAL_KINDS, Corpus
 from mining.neural.training.shipping import Shipment
-
-# The shares of good key points that each filter lets through. A point is usually made in
-# several ways, so losing a good wording costs less than keeping a bad one.
-ARGUMENT_QUALITY_RECALL = 0.98
-KEY_POINT_QUALITY_RECALL = 0.7
 
 THOROUGH_PRECISION = 0.9
 # In the vectors' log odds. Below, the rescorer seldom finds a match; above, seldom a mistake.
@@ -37,13 +33,15 @@ def calibrated(corpus: Corpus, shipment: Shipment) -> Shipment:
         return max(metrics.threshold_for_precision(logits[r], correct[r], precision) for r in own)
 
     vectors = models.vector_matcher.paired_products(*map(models.encode, texts))
-    match = models.matcher.calibrated(np.float32(cut(vectors, metrics.MATCH_PRECISION)))
+    match = cut(vectors, metrics.MATCH_PRECISION)
     both = np.column_stack([vectors, models.matcher.scorer.logits(*texts)])
     weights = LogisticRegression().fit(both, correct).coef_[0].astype(float).round(3)
     # The offset brings thorough's own cut to fast's threshold, so that the two share a scale.
-    offset = logit(match) - cut(both @ weights, THOROUGH_PRECISION)
-    blend = Blend(*weights.tolist(), round(float(offset), 3), doubtful=DOUBTFUL)
-    thresholds = Thresholds(_sentiment(corpus, models), *_qualities(corpus, models), float(match))
+    offset = match - cut(both @ weights, THOROUGH_PRECISION)
+    blend = Blend(float(weights[0]), float(weights[1]), round(offset, 3), doubtful=DOUBTFUL)
+    thresholds = Thresholds(
+        _sentiment(corpus, models), *_qualities(corpus, models), float(expit(match))
+    )
     return replace(shipment, thresholds=thresholds, blend=blend)
 
 
@@ -62,5 +60,5 @@ def _qualities(corpus: Corpus, models: Models) -> tuple[float, float]:
     argument, key_point = models.argument_quality(encoded), models.key_point_quality(encoded)
     return (
         metrics.threshold_for_recall(argument, good, ARGUMENT_QUALITY_RECALL),
-        metrics.threshold_for_recall(key_point, good, KEY_POINT_QUALITY_RECALL),
+        metrics.threshold_for_recall(key_point, good, QUALITY_RECALL),
     )

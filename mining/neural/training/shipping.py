@@ -30,7 +30,8 @@ class Shipment:
     @classmethod
     def read(cls, folder: Path) -> "Shipment":
         """The weights alone, to be calibrated again."""
-        return cls(*((folder / f"{name}.safetensors").read_bytes() for name in profiles.PROFILES))
+        fast, added = ((folder / f"{it}.safetensors").read_bytes() for it in profiles.PROFILES)
+        return cls(fast, added)
 
     def models(self) -> Models:
         """`thorough` once there is a rescorer."""

@@ -90,6 +90,6 @@ def fit(
     """The adapter and the heads that are trained with it, from `start` if that is not empty."""
     torch.manual_seed(seed)
     student = Student(checkpoint)
-    student.load_state_dict({name: torch.tensor(it) for name, it in start.items()}, strict=False)
+    student.resume(start)
     rate = LATER_LEARNING_RATE if start else LEARNING_RATE
     return student.fit(batches, len(batches), student.loss, rate, progress)

@@ -1,7 +1,7 @@
 """The cross-encoder behind `thorough`, which also teaches the encoder."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from torch.nn import functional
 
 from mining.neural.bundle import Models
 from mining.neural.encoder import Checkpoint
+from mining.neural.graph import Weights
 from mining.neural.training.adapted import Adapted, Trained
 from mining.neural.training.batches import targets_of
 from mining.neural.training.corpus import REAL_KINDS, Corpus, split_of_kind
@@ -18,6 +19,7 @@ from mining.progress import Progress
 
 RANK = 24
 LEARNING_RATE = 6e-4
+LATER_LEARNING_RATE = 3e-4
 PAIRS_PER_STEP = 32
 
 
@@ -38,6 +40,7 @@ class Mix(NamedTuple):
 
 # Arguments come early and invented kinds late: what is seen last is remembered best.
 ROUNDS = (Mix(24_000, 12_000, 6_000, 3_000), Mix(20_000, 7_000, 20_000, 0))
+LATER_ROUNDS = (Mix(32_000, 5_000, 13_000, 0),)
 
 
 class Teacher(Adapted):
@@ -47,24 +50,29 @@ class Teacher(Adapted):
 
     def loss(self, lessons: list[Lesson]) -> Tensor:
         logits = self.output(self.pooled([(it.sentence, it.key_point) for it in lessons]))[:, 0]
-        targets = torch.tensor([it.target for it in lessons])
+        targets = torch.tensor([float(it.target) for it in lessons])
         return functional.binary_cross_entropy_with_logits(logits, targets)
 
 
 def fit(
-    corpus: Corpus, checkpoint: Checkpoint, student: Models, seed: int, progress: Progress
+    corpus: Corpus, checkpoint: Checkpoint, start: Weights, student: Models, progress: Progress
 ) -> Trained:
-    """`student` finds the wrong key points that are hardest to tell from the right ones."""
+    """From `start`, if that is not empty. `student` finds the hardest wrong key points."""
+    rounds, rate = (LATER_ROUNDS, LATER_LEARNING_RATE) if start else (ROUNDS, LEARNING_RATE)
+    seed = int(bool(start))
     torch.manual_seed(seed)
     teacher = Teacher(checkpoint)
-    steps = sum(sum(mix) // PAIRS_PER_STEP for mix in ROUNDS)
-    batches = _batches(corpus, student, random.Random(seed))
-    return teacher.fit(batches, steps, teacher.loss, LEARNING_RATE, progress)
+    teacher.resume(start)
+    steps = sum(sum(mix) // PAIRS_PER_STEP for mix in rounds)
+    batches = _batches(corpus, rounds, student, random.Random(seed))
+    return teacher.fit(batches, steps, teacher.loss, rate, progress)
 
 
-def _batches(corpus: Corpus, student: Models, dice: random.Random) -> Iterator[list[Lesson]]:
+def _batches(
+    corpus: Corpus, rounds: Sequence[Mix], student: Models, dice: random.Random
+) -> Iterator[list[Lesson]]:
     seen: set[Lesson] = set()
-    for mix in ROUNDS:
+    for mix in rounds:
         invented = [kind for kind in corpus.concepts if kind not in REAL_KINDS]
         sources = (
             [

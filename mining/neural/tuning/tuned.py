@@ -50,8 +50,8 @@ class Tuned:
         sides = [side for side in (texts, seconds) if len(side)]
 
         def score(rows: list[int]) -> Scores:
-            new = [[side[row] for row in rows] for side in sides]
-            return self._predictor.logits(*new, progress=self.progress)
+            others = [seconds[row] for row in rows] if len(seconds) else []
+            return self._predictor.logits([texts[row] for row in rows], others, self.progress)
 
         keys = ["\0".join(row) for row in zip(*sides, strict=True)]
         return remembered(self._folder / "scores.sqlite3", keys, score)

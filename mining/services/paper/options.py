@@ -93,8 +93,9 @@ class Options:
 
     def tuning(self) -> Settings:
         own = {it.name: getattr(self, it.name, None) for it in fields(Settings)}
-        given = {name: value for name, value in own.items() if value is not None}
-        return Settings(**{"epochs": EPOCHS[self.part]} | given)
+        given: dict[str, Any] = {"epochs": EPOCHS[self.part]}
+        given |= {name: value for name, value in own.items() if value is not None}
+        return Settings(**given)
 
     @property
     def key_points_read(self) -> int:

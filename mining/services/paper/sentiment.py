@@ -11,7 +11,7 @@ from mining.errors import InputError
 from mining.formats import training_data
 from mining.kpa import metrics, polarity
 from mining.kpa.matching import Scores
-from mining.kpa.polarity import OPINIONS, Polarity
+from mining.kpa.polarity import OPINIONS, SHORT_SENTENCES, Polarity
 from mining.neural.heads import SENTIMENTS
 from mining.neural.tuning.settings import Examples, Task
 from mining.services.paper import texts
@@ -34,7 +34,7 @@ def train(run: Training) -> None:
     if min(counts[side] for side in OPINIONS) < MIN_REVIEWS or not held:
         raise InputError(
             f"“{run.domain}” has {counts[Polarity.POSITIVE]:,} positive and "
-            f"{counts[Polarity.NEGATIVE]:,} negative reviews of up to {texts.SHORT_SENTENCES} "
+            f"{counts[Polarity.NEGATIVE]:,} negative reviews of up to {SHORT_SENTENCES} "
             f"sentences to learn from. Sentiment needs {MIN_REVIEWS} of each, and some to hold "
             "out. Import more reviews."
         )

@@ -22,7 +22,7 @@ def run_job(domain: Domain, params: dict[str, Any], progress: Progress) -> dict[
     version = versions.made_by_running_job(domain, options.part)
     if version is None:
         version = _train(domain, options, params, progress)
-    result = {"version": version.pk, "active": version.active}
+    result: dict[str, Any] = {"version": version.pk, "active": version.active}
     if not (options.remine and version.active):
         return result
     before = switching.last_mined(domain)

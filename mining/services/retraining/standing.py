@@ -7,13 +7,12 @@ from django.http import Http404, StreamingHttpResponse
 from mining.formats.exports import csv_lines
 from mining.kpa.folds import fold_of
 from mining.models import Domain, ModelVersion
+from mining.models.versions import Part
 from mining.services import downloads, versions
 from mining.services.reports.files import File
 from mining.services.retraining import switching
 from mining.services.retraining.frozen import Labels
 from mining.services.retraining.options import TRAINERS
-
-Part = ModelVersion.Part
 
 _COLUMNS = ("sentence", "key_point", "positive", "source", "random_draws", "fold", "out_of_fold")
 

@@ -71,7 +71,7 @@ def judged(labels: Labels, outcome: Outcome, seed: int) -> dict[str, Any]:
     if cut := outcome.cut:
         metrics |= {"precision": cut.precision, "recall": cut.recall}
     evaluation: dict[str, Any] = {"notes": outcome.notes, "cut": cut and cut._asdict()}
-    fair = np.isfinite(list(outcome.scores.values())).all(axis=0)
+    fair = np.asarray(np.isfinite(list(outcome.scores.values())).all(axis=0))
     if CURRENT in outcome.scores and not labels.enough(fair):
         evaluation["verdict"] = "unknown"
     elif labels.enough(fair):

@@ -19,6 +19,9 @@ class Cosine:
     def scores(self, sentences, key_points):
         return (sentences.vectors.astype(float) @ key_points.vectors.T).clip(0, 1)
 
+    def paired_scores(self, sentences, key_points):
+        return (sentences.vectors.astype(float) * key_points.vectors).sum(axis=1).clip(0, 1)
+
     def best(self, sentences, key_points):
         scores = self.scores(sentences, key_points)
         return scores.argmax(axis=1), scores.max(axis=1)
