@@ -7,7 +7,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from annotation.crowd.tasks import MATCH, QUALITY
-from annotation.models import Label
+from annotation.models import Configuration, Label
 from annotation.services import analyst_labels
 from annotation.services.analyst_labels import Source
 from mining.kpa.folds import Labelled
@@ -52,9 +52,20 @@ def crowd_labels(domain: Domain, part: str) -> QuerySet[Label]:
     return found.exclude(value=Label.Value.UNDECIDED).order_by("item")
 
 
+def drawn_for(draw: dict[str, Any]) -> int | str | None:
+    """The key point set or evaluated configuration behind a draw, if a summary could have made it.
+
+    KPA's could not: it matches across polarities, to each business's own sentences.
+    """
+    configuration = draw.get("configuration")
+    if configuration == Configuration.Name.KPA:
+        return None
+    return configuration or draw.get("key_point_set")
+
+
 def times_drawn(draws: list[dict[str, Any]]) -> int:
     """Several sets meet the same sentences, so a pair that they share counts for only one."""
-    by_set = Counter(draw["key_point_set"] for draw in draws if draw.get("key_point_set"))
+    by_set = Counter(filter(None, map(drawn_for, draws)))
     return max(by_set.values(), default=0)
 
 

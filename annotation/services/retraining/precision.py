@@ -7,15 +7,15 @@ Those scores are stored, so no model runs here.
 from dataclasses import dataclass
 
 import numpy as np
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 
-from annotation.models import Sample
+from annotation.models import Configuration, Sample
 from annotation.services.retraining import gathering
 from mining.errors import InputError
 from mining.kpa import calibration
 from mining.kpa.calibration import MIN_SUPPORT, Cut
 from mining.kpa.folds import Labelled
-from mining.models import Analysis, Domain, ModelVersion
+from mining.models import Analysis, Bundle, Domain, ModelVersion
 from mining.services import versions, weights
 from mining.services.retraining import coverage, frozen, switching
 from mining.services.retraining.frozen import Key, Labels
@@ -98,31 +98,47 @@ class Tradeoff:
 def too_few(pairs: int) -> str:
     return (
         f"A precision needs {MIN_SUPPORT} or more labelled pairs that were drawn at random, and "
-        f"this domain has {pairs}. Run a key point matching campaign on a sample of its reviews. "
-        "Corrections, uploaded pairs and picked pairs do not count."
+        f"this domain has {pairs}. Run a key point matching campaign on a sample of its reviews, "
+        "or an evaluation. Corrections, uploaded pairs and picked pairs do not count."
     )
 
 
 def lowest_sampled(domain: Domain) -> float:
     """The highest t_min among the samples: below it, some drew nothing and so flatter the rest."""
     labelled = gathering.crowd_labels(domain, PART).filter(item__random=True)
-    samples = Sample.objects.filter(domain=domain, campaign__in=labelled.values("item__campaign"))
-    return float(samples.aggregate(lowest=Max("min_score", default=0))["lowest"])
+    campaigns = labelled.values("item__campaign")
+    samples = Sample.objects.filter(domain=domain, campaign__in=campaigns)
+    evaluated = _configurations(domain).filter(evaluation__campaign__in=campaigns)
+    highest = Max("min_score", default=0)
+    return float(max(it.aggregate(lowest=highest)["lowest"] for it in (samples, evaluated)))
+
+
+def _configurations(domain: Domain) -> QuerySet[Configuration]:
+    found = Configuration.objects.filter(evaluation__domain=domain)
+    return found.exclude(name=Configuration.Name.KPA)
 
 
 def _scores_when_drawn(analysis: Analysis) -> dict[Key, float]:
-    samples = Sample.objects.filter(domain=analysis.domain).select_related("bundle")
-    alike = {
-        it.pk
-        for it in samples
-        if it.bundle and weights.same_scores(it.bundle, analysis.bundle, PART)
-    }
-    labels = gathering.crowd_labels(analysis.domain, PART)
-    return {
-        Labelled(text, key_point, False, "").key: draw["score"]
-        for text, key_point, draws in labels.values_list(
-            "item__text", "item__key_point", "item__draws"
-        )
+    """Only those of a matcher that scores as the analysis's does."""
+
+    def alike(bundle: Bundle | None) -> bool:
+        return bundle is not None and weights.same_scores(bundle, analysis.bundle, PART)
+
+    domain = analysis.domain
+    samples = Sample.objects.filter(domain=domain).select_related("bundle")
+    usable = {it.pk for it in samples if alike(it.bundle)}
+    configurations = _configurations(domain).select_related("bundle")
+    by_item = {item: score for it in configurations if alike(it.bundle) for item, score in it.pairs}
+    columns = "item", "item__text", "item__key_point", "item__draws"
+    rows = list(gathering.crowd_labels(domain, PART).values_list(*columns))
+    by_item |= {
+        item: draw["score"]
+        for item, _, _, draws in rows
         for draw in draws
-        if draw.get("sample") in alike and draw.get("key_point_set")
+        if draw.get("sample") in usable and draw.get("key_point_set")
+    }
+    return {
+        Labelled(text, key_point, False, "").key: by_item[item]
+        for item, text, key_point, _ in rows
+        if item in by_item
     }

@@ -60,8 +60,11 @@ def test_only_pairs_that_this_domain_drew_at_random_count_as_drawn():
     labelled(domain, {("Drawn.", "x"): True}, MATCH, draws=twice)
     labelled(domain, {("Picked.", "x"): True}, MATCH, draws=twice, random=False)
     labelled(domain, {("Uploaded.", "x"): True}, MATCH)
+    for name in ("KPA", "RKPA-FT"):
+        labelled(domain, {(name, "x"): True}, MATCH, draws=[{"configuration": name}])
     labelled(other, {("Borrowed.", "x"): True}, MATCH, draws=twice)
     draws = {text: times for text, (_, times) in found(domain, MATCH, [other]).items()}
+    assert (draws.pop("KPA"), draws.pop("RKPA-FT")) == (0, 1)
     assert draws == {"Drawn.": 2, "Picked.": 0, "Uploaded.": 0, "Borrowed.": 0}
 
 

@@ -32,6 +32,24 @@ def test_a_precision_that_is_out_of_reach_gets_no_threshold(matched):
         retrained(matched, part=MATCH, trainer="threshold", precision=0.9)
 
 
+def test_an_evaluations_pairs_give_the_same_answer_as_a_samples(matched):
+    campaign = with_match_labels(matched)
+    campaign.samples.update(min_score=0.01)
+    sampled = Tradeoff(matched)
+    pairs = [(item.pk, item.draws[0]["score"]) for item in campaign.items.all()]
+    campaign.samples.all().delete()
+    campaign.items.update(draws=[{"configuration": "RKPA-FT"}])
+    evaluation = matched.evaluations.create(campaign=campaign, reviews=1)
+    unread = {"steps": [], "in_use": [], "compared": [], "key_points": []}
+    for name, lowest, own in (("KPA", 0.3, []), ("RKPA-FT", 0.01, pairs)):
+        evaluation.configurations.create(
+            name=name, bundle=matched.bundle, min_score=lowest, pairs=own, **unread
+        )
+    evaluated = Tradeoff(matched)
+    assert (evaluated.lowest, evaluated.pairs) == (0.01, len(pairs))
+    assert evaluated.ask(0.6) == sampled.ask(0.6)
+
+
 def test_picked_pairs_never_enter_the_estimate(matched):
     with_match_labels(matched).items.update(random=False)
     with pytest.raises(InputError, match="drawn at random, and this domain has 0"):
