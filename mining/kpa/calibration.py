@@ -11,6 +11,8 @@ from mining.kpa.metrics import Floats, Labels, wilson_interval
 
 # A point is usually made in several ways, so losing a good wording costs less than keeping a bad.
 QUALITY_RECALL = 0.7
+# The share of good key points that the argument quality filter lets through.
+ARGUMENT_QUALITY_RECALL = 0.98
 # A precision is never claimed from fewer labelled pairs than this.
 MIN_SUPPORT = 20
 

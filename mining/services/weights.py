@@ -31,7 +31,5 @@ def same_scores(first: Bundle, second: Bundle, part: str) -> bool:
         return True
     if part == "match" and first.manifest.get("rescorer") != second.manifest.get("rescorer"):
         return False
-    if part == "match" and first.manifest.get("rescorer") != second.manifest.get("rescorer"):
-        return False
     one, other = (it.manifest["heads"][part] | {"threshold": None} for it in (first, second))
     return one == other and digest(first, part) == digest(second, part)

@@ -8,13 +8,12 @@ from mining import neural
 from mining.formats.tables import read_table
 from mining.formats.training_data import read_argq
 from mining.kpa import metrics
+from mining.kpa.calibration import ARGUMENT_QUALITY_RECALL
 from mining.neural.tuning.settings import Examples, Task
 from mining.services.paper import texts
 from mining.services.paper.training import BEFORE, Training
 
 PEARSON = "ArgQ Pearson"
-# The paper's 0.42 belongs to its own model. Ours lets nearly all good key points through.
-GOOD_KEY_POINT_RECALL = 0.98
 _KEY_POINTS = Path(neural.__file__).parent / "corpus" / "quality_seed.csv"
 
 
@@ -35,7 +34,8 @@ def train(run: Training) -> None:
 
 
 def _threshold(run: Training) -> float:
+    """The paper's 0.42 belongs to its own model. Ours lets nearly all good key points through."""
     _, rows = read_table(_KEY_POINTS, ("sentence", "verdict"))
     good = [row["sentence"] for row in rows if row["verdict"] == "good"]
     scores = run.predictor.logits(good, progress=run.progress)[:, 0].clip(0, 1)
-    return metrics.threshold_for_recall(scores, np.ones(len(good), bool), GOOD_KEY_POINT_RECALL)
+    return metrics.threshold_for_recall(scores, np.ones(len(good), bool), ARGUMENT_QUALITY_RECALL)
