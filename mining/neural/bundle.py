@@ -16,7 +16,7 @@ from mining.kpa import polarity
 from mining.kpa.matching import Encoded, Indices, Matcher, Scores
 from mining.neural import heads
 from mining.neural.cross_encoder import CrossEncoder
-from mining.neural.encoder import Checkpoint, Encoder, backend, identity
+from mining.neural.encoder import Checkpoint, Encoder, backend, identity, shared
 from mining.neural.rescoring import Blend, RescoringMatcher
 from mining.neural.tuning.tuned import Tuned
 from mining.progress import Progress, silent
@@ -86,7 +86,7 @@ class Models:
 
     @cached_property
     def encoder(self) -> Encoder:
-        return Encoder(self._checkpoint, self._adapter)
+        return shared(self._checkpoint, self._adapter)
 
     def encode(self, texts: Sequence[str]) -> Encoded:
         """Encode each distinct text once, without the stored cache."""

@@ -9,15 +9,13 @@ import numpy as np
 
 from mining.kpa.matching import Scores
 from mining.neural import heads
-from mining.neural.encoder import Checkpoint, Encoder, backend, identity
+from mining.neural.encoder import Checkpoint, Encoder, backend, identity, shared
 from mining.neural.graph import Weights
 from mining.neural.tuning.memory import remembered
 from mining.progress import Progress, silent
 
 # Read between two reports of progress: a second or two on a CPU.
 _PAIRS = 512
-# The last one. Building it takes seconds, and all of a domain's versions share it.
-_built: dict[str, Encoder] = {}
 
 
 class CrossEncoder:
@@ -54,10 +52,7 @@ class CrossEncoder:
 
     @cached_property
     def _encoder(self) -> Encoder:
-        if self.key not in _built:
-            _built.clear()
-            _built[self.key] = Encoder(self._checkpoint, heads.section(self._weights, "adapter"))
-        return _built[self.key]
+        return shared(self._checkpoint, heads.section(self._weights, "adapter"))
 
     def _read(self, pairs: list[tuple[str, str]]) -> Scores:
         # Summed row by row: a matrix product's rounding would depend on the number of pairs.

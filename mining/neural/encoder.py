@@ -126,6 +126,19 @@ class Encoder:
         return vectors
 
 
+# The last two, which are a bundle's encoder and its rescorer.
+_built: dict[tuple[str, str], Encoder] = {}
+
+
+def shared(checkpoint: Checkpoint, adapter: graph.Weights) -> Encoder:
+    """Building one takes seconds, and all of a domain's versions use the same."""
+    key = identity(checkpoint, adapter), backend()
+    found = _built[key] = _built.pop(key) if key in _built else Encoder(checkpoint, adapter)
+    for old in list(_built)[:-2]:
+        del _built[old]
+    return found
+
+
 def _equal_length_batches(ids: list[list[int]], tokens: int) -> Iterator[list[int]]:
     by_length = defaultdict(list)
     for row, text in enumerate(ids):
