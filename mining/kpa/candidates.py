@@ -96,6 +96,9 @@ def choose(
         groups = spellings(preset.max_candidate_tokens_if_few)
     if preset.candidates_per_root is not None:
         groups = groups[: ceil(preset.candidates_per_root * sqrt(len(texts)))]
+    if not preset.key_point_filter and preset.max_unfiltered_candidates:
+        # Every sentence meets every candidate, and every candidate every other.
+        groups = sorted(groups, key=len, reverse=True)[: preset.max_unfiltered_candidates]
     rows = [_usual_spelling(group, texts) for group in groups]
     repeats = np.array([len(group) for group in groups], np.int64)
     return Candidates(pool.sentences.take(rows), pool.key_point_quality[rows], repeats)

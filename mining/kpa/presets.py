@@ -33,6 +33,8 @@ class Preset:
     """Keep only this many times the square root of the number of sentences."""
     key_point_filter: bool = True
     """Without it the key point quality model is not asked, and argument quality stands in."""
+    max_unfiltered_candidates: int | None = 4000
+    """Without that filter, keep the most repeated, and then those of highest argument quality."""
     standalone: bool = True
     """Drop those that lean on the sentence before them or stop halfway."""
 
@@ -48,7 +50,7 @@ class Preset:
     quality_weight: float = 3
     """The cuts keep those with most reviews times key point quality to this power."""
     doubt_weight: float = 6
-    """And times the mean score of their matches, and their unlikeness to those kept, to this."""
+    """The power of the other mark-downs; see `selection._worthiest`."""
     reword: bool = True
     """Name each key point by its most typical paraphrase, not by the one with most votes."""
 
@@ -70,6 +72,7 @@ PAPER = Preset(
     scarce_candidates=0,
     candidates_per_root=1.5,
     key_point_filter=False,
+    max_unfiltered_candidates=None,
     standalone=False,
     min_businesses=1,
     min_reviews=1,

@@ -77,3 +77,11 @@ def test_spellings_of_one_sentence_are_one_candidate_in_the_tidiest_form():
         pool("GREAT pool bar!!", "Great pool bar.", "great pool bar"), DEFAULT, 0, 0
     )
     assert (found.sentences.texts, found.repeats.tolist()) == (["Great pool bar."], [3])
+
+
+def test_without_the_quality_filter_the_most_repeated_and_then_the_first_are_kept():
+    everyone = pool("Rooms are big", "Beds are soft", "Staff are kind", "Staff are kind")
+    filtered = replace(DEFAULT, max_unfiltered_candidates=2)
+    assert len(chosen(everyone, filtered)) == 3
+    unfiltered = replace(filtered, key_point_filter=False)
+    assert chosen(everyone, unfiltered) == ["Staff are kind", "Rooms are big"]
