@@ -8,11 +8,10 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
-from django.urls import reverse
-from django.utils.html import format_html
 
 from annotation.forms import RetrainForm
 from annotation.services.retraining import adapting, plans
+from mining.admin_training import announce
 from mining.errors import InputError
 from mining.models import Domain, Job, ModelVersion
 from mining.services.adapting.options import Options
@@ -52,7 +51,7 @@ def _start_each(
 ) -> None:
     for domain in domains:
         try:
-            _started(page, request, start(domain))
+            announce(page, request, start(domain))
         except InputError as error:
             page.message_user(request, f"{domain}: {error}", messages.WARNING)
 
@@ -77,17 +76,11 @@ def _confirm(
             if plan.missing:
                 page.message_user(request, f"{plan.domain}: {plan.missing}", messages.WARNING)
             else:
-                _started(page, request, plans.start(plan, request.user))
+                announce(page, request, plans.start(plan, request.user))
         return None
     context = {"title": title, "form": form, "plans": planned, "ready": ready}
     context |= page.admin_site.each_context(request)
     return TemplateResponse(request, "admin/mining/retrain.html", context)
-
-
-def _started(page: "Admin", request: HttpRequest, job: Job) -> None:
-    address = reverse("domain-detail", args=[job.domain.slug])
-    link = format_html('{} has started. <a href="{}">Follow its progress</a>.', job, address)
-    page.message_user(request, link)
 
 
 ACTIONS = (retrain, remine, retrain_matcher, adapt)

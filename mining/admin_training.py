@@ -7,11 +7,12 @@ from django.contrib import admin
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.template.response import TemplateResponse
+from django.urls import reverse
+from django.utils.html import format_html
 
 from mining.errors import InputError
-from mining.models import Domain
+from mining.models import Domain, Job
 from mining.models.versions import Part
 from mining.services.paper import starting
 from mining.services.paper.options import PARTS, Options, offered
@@ -45,19 +46,26 @@ class TrainingForm(forms.Form):
 @admin.action(description="Fine-tune one of the paper's models")
 def train(
     model_admin: "admin.ModelAdmin[Domain]", request: HttpRequest, domains: QuerySet[Domain]
-) -> HttpResponse:
+) -> HttpResponse | None:
     form = TrainingForm(request.POST if "part" in request.POST else None)
     if form.is_valid():
         try:
             # All start or none does, so that sending the form again repeats nothing.
             with transaction.atomic():
-                for domain in domains:
-                    starting.start(domain, Options.of(form.cleaned_data), request.user)
+                options = Options.of(form.cleaned_data)
+                started = [starting.start(domain, options, request.user) for domain in domains]
         except InputError as error:
             form.add_error(None, str(error))
         else:
-            model_admin.message_user(request, "The training is queued. Open its job to follow it.")
-            return redirect("admin:mining_job_changelist")
+            for job in started:
+                announce(model_admin, request, job)
+            return None
     context = {"title": "Fine-tune one of the paper's models", "form": form, "domains": domains}
     context |= model_admin.admin_site.each_context(request)
     return TemplateResponse(request, "admin/mining/train.html", context)
+
+
+def announce(page: "admin.ModelAdmin[Domain]", request: HttpRequest, job: Job) -> None:
+    address = reverse("domain-detail", args=[job.domain.slug])
+    link = format_html('{} has started. <a href="{}">Follow its progress</a>.', job, address)
+    page.message_user(request, link)

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from mining.access import Role, requires
-from mining.services import jobs, overview
+from mining.services import jobs, overview, versions
 
 
 @requires(Role.ANALYST)
@@ -23,7 +23,12 @@ def job_detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 @requires(Role.ANALYST)
 def job_log(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     domain = overview.get_domain(slug)
-    context = {"domain": domain, "job": overview.get_job(domain, pk)}
+    job = overview.get_job(domain, pk)
+    context = {
+        "domain": domain,
+        "job": job,
+        "version": versions.of_domain(domain).filter(job=job).first(),
+    }
     return render(request, "mining/job_log.html", context)
 
 

@@ -59,12 +59,16 @@ def test_an_admin_retrains_from_the_domains_page_and_rolls_back_with_one_click(c
     assert f'href="{MODELS}retrain/"' in client.get("/domains/inns/").text
     assert "Retrain on 86 labels" in client.get(f"{MODELS}retrain/").text
     client.post(f"{MODELS}retrain/", {"start": "", "trainer": "head", "remine": "on"})
+    log = f"/domains/inns/jobs/{matched.jobs.get().pk}/log/"
+    assert "Cancel</button>" in client.get(log).text
     work_off(matched)
     version = matched.model_versions.get()
     page = client.get(f"{MODELS}{version.pk}/").text
     assert "Better than the shipped model" in page
     assert page.count("<polyline") == 3
-    assert "is now in use" in client.get(f"/domains/inns/jobs/{version.job_id}/log/").text
+    page = client.get(log).text
+    assert "is now in use" in page
+    assert f'href="{MODELS}{version.pk}/"' in page
     assert len(client.get(f"{MODELS}{version.pk}/labels.csv").getvalue().splitlines()) == 87
 
     pages = [client.post(f"{MODELS}{version.pk}/rollback/", follow=True).text for _ in range(2)]

@@ -54,12 +54,12 @@ def test_what_cannot_work_is_refused_before_it_queues(post, domain, body, reason
 def test_the_admins_action_asks_first_and_keeps_the_form_on_an_error(admin, domain):
     def act(**fields):
         chosen = {"action": "train", "_selected_action": domain.pk}
-        return signed_in(admin).post("/admin/mining/domain/", chosen | fields)
+        return signed_in(admin).post("/admin/mining/domain/", chosen | fields, follow=True)
 
     assert "Start training" in act().text
     refused = act(part="argument_quality", checkpoint="my/model").text
     assert "lacks argq/train.csv" in refused
     assert "my/model" in refused
     assert not domain.jobs.exists()
-    assert act(part="language_model", checkpoint="", max_steps="5").status_code == 302
+    assert "Follow its progress" in act(part="language_model", checkpoint="", max_steps="5").text
     assert domain.jobs.get().params["max_steps"] == 5
