@@ -206,6 +206,9 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_REDIRECT_STDOUTS = False
 
+# The reports show them, but may not import the app whose worker mines them.
+LOCAL_KEY_POINTS = "annotation.services.statements.local"
+
 CACHES = {
     "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
     # How the interactive worker hands previews to the web server.

@@ -15,7 +15,7 @@ from mining.api.base import DomainView
 from mining.api.filters import FILTERS
 from mining.api.serializers import QuoteSerializer
 from mining.models.key_points import POLARITY_CHOICES
-from mining.services import selections
+from mining.services import findings, selections
 from mining.services.selections import Selection
 
 
@@ -45,7 +45,7 @@ class StatementView(DomainView):
         business = self.kwargs.get("business")
         return selection if business is None else statements.of_business(selection, business)
 
-    def asked(self) -> statements.Finding:
+    def asked(self) -> findings.Finding:
         query = self.query(AskQuery)
         return statements.ask(self.selection(), query["statement"], query["polarity"])
 
@@ -77,9 +77,7 @@ class LocalSentences(StatementView, ListAPIView[Any]):
     serializer_class = QuoteSerializer
 
     def get_queryset(self) -> Any:
-        return statements.one_local(
-            self.selection(), self.query(StatementQuery)["statement"]
-        ).quotes
+        return findings.one_local(self.selection(), self.query(StatementQuery)["statement"]).quotes
 
 
 class Promotions(StatementView):

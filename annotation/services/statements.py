@@ -1,6 +1,6 @@
 """The share and sentences of statements that are not in the set: asked ones, and local ones."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,30 +18,10 @@ from mining.kpa.ledger import Column
 from mining.kpa.wording import normalised
 from mining.models import Domain, Match, Sentence
 from mining.services import selections
+from mining.services.findings import Finding
 from mining.services.paging import Paged
-from mining.services.quotes import Quote, Quotes
+from mining.services.quotes import Quote
 from mining.services.selections import Selection
-
-
-@dataclass(frozen=True)
-class Finding:
-    """A statement among some reviews. It reads as a `Figure` does."""
-
-    text: str
-    polarity: str
-    base: int
-    low: float
-    high: float
-    quotes: Quotes
-    """One for each review that makes it, the best match first."""
-
-    @property
-    def reviews(self) -> int:
-        return len(self.quotes)
-
-    @property
-    def share(self) -> float:
-        return self.reviews / self.base if self.base else 0.0
 
 
 def ask(selection: Selection, text: str, polarity: str = "") -> Finding:
@@ -64,13 +44,6 @@ def local(selection: Selection) -> list[Finding]:
     (business,) = selection.filters.businesses
     mined = evidence.local(selection.source.analysis.domain, business)
     return sorted((_counted(it, selection) for it in mined), key=lambda it: -it.reviews)
-
-
-def one_local(selection: Selection, text: str) -> Finding:
-    for found in local(selection):
-        if found.text == text:
-            return found
-    raise Http404("That is no longer one of this business's own key points.")
 
 
 @transaction.atomic

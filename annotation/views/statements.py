@@ -3,20 +3,19 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 
 from annotation.services import evidence, statements
-from annotation.services.statements import Finding
 from annotation.views.editor.base import button
 from mining.access import Role, requires
 from mining.errors import InputError
 from mining.kpa.polarity import OPINIONS
-from mining.services import filters, overview, selections, summaries
+from mining.services import filters, findings, overview, selections, summaries
+from mining.services.findings import Finding
+from mining.views.summaries import page_of
 
-PAGE_SIZE = 20
 POLARITIES = [it.word for it in OPINIONS]
 
 
@@ -56,7 +55,7 @@ def local_detail(request: HttpRequest, slug: str, business: int) -> HttpResponse
     context = _context(request, slug, business)
     context["statement"] = text = request.GET.get("statement", "")
     try:
-        context |= _shown(request, statements.one_local(context["selection"], text))
+        context |= _shown(request, findings.one_local(context["selection"], text))
     except InputError as error:
         context["problem"] = error
     return render(request, "annotation/statements/local.html", context)
@@ -82,8 +81,7 @@ def _context(request: HttpRequest, slug: str, business: int | None = None) -> di
 
 
 def _shown(request: HttpRequest, finding: Finding) -> dict[str, Any]:
-    page = Paginator(finding.quotes, PAGE_SIZE).get_page(request.GET.get("page"))
-    return {"finding": finding, "page": page}
+    return {"finding": finding, "page": page_of(request, finding.quotes)}
 
 
 urlpatterns = [

@@ -18,7 +18,7 @@ from mining.api.filters import FILTERS, KEY_POINT
 from mining.api.serializers import QuoteSerializer
 from mining.kpa.periods import WINDOWS
 from mining.models import SharedLink
-from mining.services import downloads, quotes, selections
+from mining.services import downloads, drilldown, selections
 from mining.services.reports import catalogue, files, links
 
 OPTIONS = [
@@ -96,7 +96,12 @@ class ReportFile(FileView):
 @extend_schema_view(
     get=extend_schema(
         summary="List the reviews behind a number",
-        parameters=[KEY_POINT, OpenApiParameter("show", enum=list(quotes.SHOWS)), *FILTERS],
+        parameters=[
+            KEY_POINT,
+            OpenApiParameter("statement", description="A local key point of the one `business`."),
+            OpenApiParameter("show", enum=list(drilldown.SHOWS)),
+            *FILTERS,
+        ],
         tags=["reports"],
     )
 )
@@ -106,7 +111,7 @@ class SentenceList(DomainView, ListAPIView[Any]):
     def get_queryset(self) -> Any:
         selection = selections.select(self.domain, self.request.query_params)
         selection.filters.checked()
-        return quotes.asked(selection, self.request.query_params).quotes
+        return drilldown.asked(selection, self.request.query_params).quotes
 
 
 @extend_schema(tags=["reports"])

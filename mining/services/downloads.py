@@ -1,7 +1,7 @@
 """An export of a domain's current analysis as an HTTP attachment."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import PurePath
 
 from django.http import Http404, StreamingHttpResponse
@@ -23,8 +23,13 @@ def attachment(domain: Domain, name: str) -> StreamingHttpResponse:
 
 
 def sent(file: File) -> StreamingHttpResponse:
+    """The first piece is made here, where a change of revision has the view run again.
+
+    So a file must fix its figures by then: in one query, or by holding on to a ledger.
+    """
+    pieces = chain([next(file.pieces, b"")], file.pieces)
     headers = {"Content-Disposition": content_disposition_header(True, file.name)}
-    return StreamingHttpResponse(file.pieces, content_type=file.media_type, headers=headers)
+    return StreamingHttpResponse(pieces, content_type=file.media_type, headers=headers)
 
 
 def _joined(pieces: Iterator[str]) -> Iterator[bytes]:

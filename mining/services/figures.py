@@ -27,7 +27,7 @@ class Figure(NamedTuple):
     @property
     def query(self) -> str:
         """Asks for exactly the reviews that it counts."""
-        return joined(f"key_point={self.topic.key}", self.filters.query)
+        return joined(self.topic.query, self.filters.query)
 
 
 def of(

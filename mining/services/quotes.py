@@ -1,22 +1,17 @@
 """The reviews and sentences behind a number."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from django.db.models import QuerySet
-from django.http import QueryDict
 
 from mining.kpa.ledger import UNMATCHED, Column, Mask
 from mining.models import Match, Review, Sentence
-from mining.services import filters
 from mining.services.bulk import STATEMENT_VALUES, batched
 from mining.services.paging import Paged
-from mining.services.selections import Kind, Selection, Topic
+from mining.services.selections import Selection, Topic
 
-_KINDS = {"bare": Kind.BARE, "foreign": Kind.FOREIGN}
-SHOWS = ("lacking", *_KINDS)
 # Many people write "Great location." in just those words, and it always scores best.
 _READ_FOR_EACH_EXAMPLE = 8
 
@@ -30,27 +25,6 @@ class Quote:
 
 
 Quotes = Paged[Quote]
-
-
-class Evidence(NamedTuple):
-    """What a number's link asks for."""
-
-    topic: Topic | None
-    show: str | None
-    quotes: Quotes
-
-
-def asked(selection: Selection, query: QueryDict) -> Evidence:
-    """The reviews that make `key_point`, or all in the base, unless `show` names others."""
-    topic, show = selection.source.asked_topic(query), filters.option(query, "show", SHOWS)
-    if show in _KINDS:
-        return Evidence(None, show, whole(selection, selection.of_kind(_KINDS[show])))
-    if topic is None:
-        return Evidence(None, None, whole(selection, selection.counted))
-    if show:
-        lacking = selection.counted & ~selection.ledger.marked(topic.ids)
-        return Evidence(topic, show, whole(selection, lacking))
-    return Evidence(topic, None, making(selection, topic.ids))
 
 
 def making(selection: Selection, wordings: Collection[int]) -> Quotes:
@@ -90,10 +64,16 @@ def examples(wanted: Sequence[tuple[Selection, Topic]], each: int) -> list[list[
     for part in batched({pk for ids in candidates for pk in ids.tolist()}, STATEMENT_VALUES):
         rows = Match.objects.filter(pk__in=part)
         texts.update(rows.values_list("pk", Sentence.text_in_sql("sentence")))
-    return [_different([texts[pk] for pk in ids if pk in texts])[:each] for ids in candidates]
+    return [_different(texts[pk] for pk in ids if pk in texts)[:each] for ids in candidates]
 
 
-def _different(texts: list[str]) -> list[str]:
+def examples_among(listed: Quotes, each: int) -> list[str]:
+    """The same from quotes, which have the best first."""
+    best = listed[: each * _READ_FOR_EACH_EXAMPLE]
+    return _different(match.sentence.text for quote in best for match in quote.matches)[:each]
+
+
+def _different(texts: Iterable[str]) -> list[str]:
     first: dict[str, str] = {}
     for text in texts:
         first.setdefault("".join(filter(str.isalnum, text.casefold())), text)

@@ -26,8 +26,8 @@ def report_html(analysis: Analysis) -> Iterator[str]:
     context = _context(whole, None) | {"listed": len(rows), "limit": KEY_POINTS_PER_BUSINESS}
     context["only"] = None if rows else largest.first()
     head, tail = render_to_string("report/page.html", context).split(_GAP)
+    source = whole.selection.source.pinned()
     yield head
-    source = whole.selection.source
     wanted = np.isin(source.ledger.reviews["business"], [row.business_id for row in rows])
     own = dict(source.ledger.by_business(wanted))
     for row in (row for row in rows if row.business_id in own):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -45,6 +46,10 @@ class Topic:
     def key(self) -> str:
         """Its value in `?key_point=`."""
         return ",".join(map(str, sorted(it.key_point_id for it in self.wordings)))
+
+    @cached_property
+    def query(self) -> str:
+        return f"key_point={self.key}"
 
     @property
     def quoted(self) -> str:
@@ -119,13 +124,16 @@ class Source:
     def name(self, business: int) -> str:
         return self.places[business].name if business in self.places else "An unknown business"
 
+    def pinned(self) -> "Source":
+        """With every part fetched, so that nothing which happens later shows in it."""
+        for name in ("ledger", "topics", "regions", "opposites"):
+            getattr(self, name)
+        return self
+
     def narrowed(self, ledger: Ledger) -> "Source":
         """The same, with a part of its ledger in place of the whole."""
-        part = Source(self.analysis)
-        shared = {
-            name: getattr(self, name) for name in ("topics", "places", "regions", "opposites")
-        }
-        vars(part).update(shared, ledger=ledger)
+        part = copy(self.pinned())
+        part.ledger = ledger
         return part
 
 

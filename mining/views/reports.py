@@ -6,10 +6,11 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from mining.access import Role, requires
 from mining.errors import InputError
-from mining.services import downloads, overview, quotes, selections
+from mining.services import downloads, drilldown, overview, selections
 from mining.services.reports import catalogue, files
 from mining.services.summaries import Summary
 from mining.views.summaries import evidence_page, page_of
@@ -59,4 +60,7 @@ def report_file(request: HttpRequest, slug: str, name: str, extension: str) -> H
 def sentences(request: HttpRequest, slug: str) -> HttpResponse:
     domain = overview.get_domain(slug)
     selection = selections.select(domain, request.GET)
-    return evidence_page(request, domain, Summary(selection), quotes.asked(selection, request.GET))
+    if request.GET.get("statement") and len(own := selection.filters.businesses) == 1:
+        return redirect(reverse("local-detail", args=[slug, *own], query=request.GET))
+    evidence = drilldown.asked(selection, request.GET)
+    return evidence_page(request, domain, Summary(selection), evidence)

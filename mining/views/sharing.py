@@ -47,9 +47,9 @@ def by_key(view: Callable[..., HttpResponseBase]) -> View:
     @public
     @never_cache
     @wraps(view)
-    def opened(request: HttpRequest, key: str, **kwargs: Any) -> HttpResponseBase:
+    def opened(request: HttpRequest, link_key: str, **kwargs: Any) -> HttpResponseBase:
         try:
-            response = view(request, links.find(key), **kwargs)
+            response = view(request, links.find(link_key), **kwargs)
         except (Http404, InputError):
             response = render(request, "reports/gone.html", status=404)
         response["X-Robots-Tag"] = "noindex"

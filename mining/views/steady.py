@@ -9,6 +9,8 @@ from django.http.response import HttpResponseBase
 from mining.models import Domain
 
 ATTEMPTS = 3
+# The parts of an address that name a domain, and how each finds it.
+_LOOKUPS = {"slug": "slug", "link_key": "shared_links__key"}
 
 
 class SteadyMiddleware:
@@ -23,15 +25,16 @@ class SteadyMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         for _ in range(ATTEMPTS):
             response = self.get_response(request)
-            slug, before = vars(request).pop("steady", (None, None))
-            if slug is None or _revision(slug) == before:
+            lookup, before = vars(request).pop("steady", (None, None))
+            if lookup is None or _revision(lookup) == before:
                 break
         return response
 
     def process_view(self, request: HttpRequest, _: Any, __: Any, kwargs: dict[str, Any]) -> None:
-        if request.method == "GET" and "slug" in kwargs:
-            vars(request)["steady"] = kwargs["slug"], _revision(kwargs["slug"])
+        lookup = {field: kwargs[name] for name, field in _LOOKUPS.items() if name in kwargs}
+        if request.method == "GET" and lookup:
+            vars(request)["steady"] = lookup, _revision(lookup)
 
 
-def _revision(slug: str) -> object:
-    return list(Domain.objects.filter(slug=slug).values_list("analysis", "analysis__revision"))
+def _revision(lookup: dict[str, str]) -> object:
+    return list(Domain.objects.filter(**lookup).values_list("analysis", "analysis__revision"))

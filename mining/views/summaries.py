@@ -11,7 +11,7 @@ from mining.access import Role, requires
 from mining.models import Domain
 from mining.models.key_points import POLARITY_CHOICES
 from mining.services import filters, overview, quotes, summaries
-from mining.services.quotes import Evidence
+from mining.services.drilldown import Evidence
 from mining.services.summaries import Summary
 
 PAGE_SIZE = 25

@@ -50,9 +50,9 @@ in_domain: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("", domains.domain_list, name="domain-list"),
     path("domains/new/", domains.domain_new, name="domain-new"),
-    path("shared/<slug:key>/", sharing.shared, name="shared"),
-    path("shared/<slug:key>/sentences/", sharing.shared_sentences, name="shared-sentences"),
-    path("shared/<slug:key>/report.<slug:extension>", sharing.shared_file, name="shared-file"),
+    path("shared/<slug:link_key>/", sharing.shared, name="shared"),
+    path("shared/<slug:link_key>/sentences/", sharing.shared_sentences, name="shared-sentences"),
+    path("shared/<slug:link_key>/report.<slug:extension>", sharing.shared_file, name="shared-file"),
     # Not the slug converter, which refuses letters outside ASCII.
     path("domains/<str:slug>/", include(in_domain)),
 ]

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from django.http import QueryDict
 
 from mining.kpa.polarity import OPINIONS
+from mining.services import quotes
 from mining.services.figures import Figure
 from mining.services.selections import Base, Selection, Topic
 
@@ -45,6 +46,11 @@ class Report(ABC):
     @abstractmethod
     def quoted(self) -> Sequence[Figure]:
         """The shares whose best sentences go in a file, which can link to no others."""
+
+    def examples(self, shares: Sequence[Figure], each: int) -> list[list[str]]:
+        """The best sentences of each of these."""
+        own = {it.filters: self.selection.under(it.filters) for it in shares}
+        return quotes.examples([(own[it.filters], it.topic) for it in shares], each)
 
     @cached_property
     def topic(self) -> Topic | None:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.contrib.staticfiles import finders
 from django.core.paginator import Paginator
@@ -14,8 +13,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from django.utils.text import slugify
 
-from mining.formats import sheets
-from mining.services import quotes
+from mining.formats import archives, sheets
 from mining.services.reports.base import Report
 from mining.services.reports.changes import Changes
 
@@ -58,8 +56,7 @@ def as_data(report: Report) -> dict[str, Any]:
 def as_html(report: Report) -> bytes:
     """The page's own markup and styles. A number links to its best sentences, further down."""
     shares = {it.query: it for it in report.quoted() if it.reviews}
-    own = {it.filters: report.selection.under(it.filters) for it in shares.values()}
-    examples = quotes.examples([(own[it.filters], it.topic) for it in shares.values()], SENTENCES)
+    examples = report.examples([*shares.values()], SENTENCES)
     anchors = {query: f"#sentences-{n}" for n, query in enumerate(shares, 1)}
     context = {
         "report": report,
@@ -68,7 +65,7 @@ def as_html(report: Report) -> bytes:
         "unfolded": True,
         "styles": _styles(),
         "examples": [
-            (it, own[it.filters].described, texts)
+            (it, report.selection.under(it.filters).described, texts)
             for it, texts in zip(shares.values(), examples, strict=True)
         ],
     }
@@ -102,43 +99,19 @@ FORMATS: dict[str, tuple[str, Callable[[Report], bytes]]] = {
 def file(report: Report, extension: str) -> File:
     name = f"{_slug(report.title)}.{extension}"
     if extension == "zip" and isinstance(report, Changes):
-        return File(name, "application/zip", _archive(report))
+        return File(name, "application/zip", archives.zipped(_members(report)))
     if extension not in FORMATS:
         raise Http404(f"There is no such format. Choose from {', '.join(FORMATS)}.")
     media_type, write = FORMATS[extension]
     return File(name, media_type, iter([write(report)]))
 
 
-class _Pipe:
-    """What ZipFile has written since it was last emptied."""
-
-    def __init__(self) -> None:
-        self._pieces: list[bytes] = []
-
-    def write(self, piece: bytes, /) -> int:
-        self._pieces.append(piece)
-        return len(piece)
-
-    def emptied(self) -> bytes:
-        pieces, self._pieces = self._pieces, []
-        return b"".join(pieces)
-
-    def flush(self) -> None:
-        """Nothing waits anywhere else."""
-
-    close = flush
-
-
-def _archive(report: Changes) -> Iterator[bytes]:
-    """Sent as it is written, so the download starts at once and takes little memory."""
-    pipe = _Pipe()
-    with ZipFile(pipe, "w", ZIP_DEFLATED) as archive:
-        archive.writestr("what-changed.html", as_html(report))
-        archive.writestr("what-changed.xlsx", _as_workbook(report))
-        for business, own in report.of_each_business():
-            yield pipe.emptied()
-            archive.writestr(f"businesses/{_slug(business.name)}-{business.pk}.html", as_html(own))
-    yield pipe.emptied()
+def _members(report: Changes) -> Iterator[tuple[str, bytes]]:
+    report.source.pinned()
+    yield "what-changed.html", as_html(report)
+    yield "what-changed.xlsx", _as_workbook(report)
+    for business, own in report.of_each_business():
+        yield f"businesses/{_slug(business.name)}-{business.pk}.html", as_html(own)
 
 
 def _slug(text: str) -> str:

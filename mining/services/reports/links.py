@@ -11,8 +11,8 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 
 from mining.errors import InputError
 from mining.models import Domain, SharedLink
-from mining.services import quotes, selections
-from mining.services.quotes import Evidence
+from mining.services import drilldown, selections
+from mining.services.drilldown import Evidence
 from mining.services.reports import catalogue
 from mining.services.reports.base import Report
 from mining.services.selections import Selection
@@ -56,7 +56,7 @@ def report(link: SharedLink) -> Report:
 
 def signed(link: SharedLink, query: str) -> str | None:
     """A reader may open the sentences of the report's own shares, and no others."""
-    if not query.startswith("key_point=") or "&show=" in query:
+    if not query.startswith(("key_point=", "statement=")) or "&show=" in query:
         return None
     return urlencode({"of": query, "proof": _proof(link, query)})
 
@@ -67,7 +67,7 @@ def evidence(link: SharedLink, asked: QueryDict) -> tuple[Selection, Evidence]:
         raise Http404
     selection = selections.select(link.domain, QueryDict(query))
     selection.filters.checked()
-    return selection, quotes.asked(selection, QueryDict(query))
+    return selection, drilldown.asked(selection, QueryDict(query))
 
 
 def _proof(link: SharedLink, query: str) -> str:

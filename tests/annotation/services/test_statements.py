@@ -1,3 +1,8 @@
+import re
+from html import unescape
+
+from django.test import Client
+
 from annotation.services.editor import drafts
 from annotation.services.evidence import asking
 from tests.analysed import business_id
@@ -43,8 +48,24 @@ def test_a_local_key_point_comes_from_its_own_unmatched_sentences_and_can_be_pro
     assert set(texts(drafts.current(matched))) == {*KEY_POINTS, local["text"]}
 
 
-def test_without_a_worker_the_pages_say_so(matched, analyst_client, monkeypatch):
+def test_local_key_points_are_in_a_businesss_files_and_link_with_their_sentences(matched, api):
+    own = f"business={business_id(matched)}"
+    (local,) = api.get(f"{URL}businesses/{business_id(matched)}/local/").data["results"]
+    (row,) = api.get(f"{URL}reports/summary/?{own}").data["tables"]["local_key_points"]
+    assert (row["key_point"], row["reviews"], row["base"]) == (local["text"], 2, 6)
+    assert api.get(f"{URL}sentences/?{row['sentences']}").data["count"] == 2
+    assert api.get(f"{URL}sentences/", {"statement": local["text"]}).status_code == 400
+    assert f"{BREAKFAST}</q>" in api.get(f"{URL}reports/summary.html?{own}").getvalue().decode()
+
+    link = api.post(f"{URL}links/", {"report": "summary", "query": own}).data["url"]
+    (sentences,) = re.findall(r'href="([^"]+of=statement[^"]+)"', Client().get(link).text)
+    assert Client().get(unescape(sentences)).text.count("<blockquote") == 2
+
+
+def test_without_a_worker_the_pages_and_files_say_so(matched, analyst_client, monkeypatch):
     monkeypatch.setattr(asking, "send", lambda key: None)
     monkeypatch.setattr(asking, "START_SECONDS", 0)
     for path in ("ask/?statement=Cold", f"businesses/{business_id(matched)}/local/"):
         assert "interactive worker" in analyst_client.get(f"/domains/inns/{path}").text
+    file = analyst_client.get(f"/domains/inns/reports/summary.csv?business={business_id(matched)}")
+    assert b"Local key points are left out" in file.getvalue()

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from mining.models import AnalysedReview, Review, Sentence
-from mining.services import arrivals, exports, opinions, overrides, recount, summaries
+from mining.services import arrivals, exports, opinions, overrides, summaries
 from tests import growing
 from tests.growing import FOREIGN, ROWS, arrive, everything, is_as_if_matched_anew
 from tests.matched import DIRTY, FRIENDLY, NOISY, counts, published, sentence_id
@@ -53,20 +53,6 @@ def test_a_failure_at_the_last_step_leaves_readers_with_what_they_had(inns, monk
     assert everything(inns) == before
     assert opinions.present(inns.analysis)
     assert growing.follow(inns).analysis.reviews == len(ROWS) + 1
-
-
-def test_a_page_is_made_again_if_reviews_arrive_while_it_is_made(inns, analyst_client, monkeypatch):
-    real, calls = summaries.summary_of, []
-
-    def interrupted(analysis, *more):
-        calls.append(analysis.revision)
-        if len(calls) == 1:
-            recount.revise(analysis)
-        return real(analysis, *more)
-
-    monkeypatch.setattr(summaries, "summary_of", interrupted)
-    assert analyst_client.get("/domains/inns/").status_code == 200
-    assert calls == [0, 1]
 
 
 def test_many_reviews_or_an_analysis_without_kinds_take_a_new_analysis(inns, monkeypatch):

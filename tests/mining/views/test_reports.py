@@ -81,6 +81,29 @@ def test_a_filter_that_cannot_be_read_is_named_and_not_applied(analyst_client, d
     assertContains(refused, "“from” takes a date", status_code=400)
 
 
+def test_coverage_and_mean_stars_lead_to_the_reviews_that_they_count(analyst_client, domain):
+    add(domain, [Said(TAG, stars=None)])
+    own = business_id(domain, TAG)
+
+    def counts(path):
+        page = analyst_client.get(f"/domains/hotels/{path}").text
+        found = re.findall(r'href="([^"]+show=(matched|rated))"', page)
+        return {
+            (show, analyst_client.get(unescape(url)).context["page"].paginator.count)
+            for url, show in found
+        }
+
+    assert counts("") == {("matched", 36)}
+    for path in (f"businesses/{own}/", "businesses/?search=blink"):
+        assert counts(path) == {("matched", 18), ("rated", 31)}
+
+
+def test_a_list_of_several_key_points_says_what_each_sentence_counts_for(analyst_client, domain):
+    url, named = "/domains/hotels/sentences/", f"Counts for “<bdi>{DIRTY}</bdi>”"
+    assertContains(analyst_client.get(url), named)
+    assertNotContains(analyst_client.get(url, {"key_point": key_point_id(domain, DIRTY)}), named)
+
+
 def test_a_link_opens_its_own_sentences_and_no_others_until_it_is_revoked(analyst_client, domain):
     own, other = (f"business={business_id(domain, it)}" for it in (TAG, "Other Inn"))
     analyst_client.post("/domains/hotels/links/", {"report": "summary", "query": own})

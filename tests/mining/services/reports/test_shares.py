@@ -12,7 +12,7 @@ from django.http import QueryDict
 from scipy.stats import binomtest
 
 from mining.models import AnalysedReview, Match
-from mining.services import businesses, filters, overrides, quotes, selections, summaries
+from mining.services import businesses, drilldown, filters, overrides, selections, summaries
 from tests.analysed import DIRTY, NOISY, business_id, key_point_id
 from tests.reported import POINTS, Kind, Said, add, reported_domain, tables
 
@@ -105,7 +105,7 @@ def check_row(domain, raw, row):
     making = raw.making(query)
     assert row["reviews"] == len(making)
     selection = selections.select(domain, QueryDict(query))
-    rows = quotes.asked(selection, QueryDict(query)).quotes.keys
+    rows = drilldown.asked(selection, QueryDict(query)).quotes.keys
     assert sorted(selection.ledger.reviews["id"][rows]) == sorted(it.pk for it in making)
     if base:
         wilson = binomtest(len(making), len(base)).proportion_ci(method="wilson")
