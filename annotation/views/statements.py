@@ -39,7 +39,7 @@ def local_list(request: HttpRequest, slug: str, business: int) -> HttpResponse:
     """A part of the business's page, fetched by itself since it waits for the worker."""
     context = _context(request, slug, business)
     try:
-        found = statements.local(context["selection"])
+        found = [it for it in statements.local(context["selection"]) if it.reviews]
         context["sides"] = [
             (word, [it for it in found if it.polarity == word]) for word in POLARITIES
         ]
