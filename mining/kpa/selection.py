@@ -138,9 +138,9 @@ def _worthiest(
     matcher: Matcher,
     preset: Preset,
 ) -> Indices:
-    """Those with most reviews, marked down for a doubtful wording, doubtful matches or likeness.
+    """Those with most reviews, marked down for four faults, which decide among the rarer points.
 
-    A point that many make survives any of these. They decide among the rarer ones.
+    They are a doubtful wording, doubtful matches, few businesses, and likeness to one that is kept.
     """
     places = standing.places
     worth = standing.reviews * candidates.quality[places].round(4) ** preset.quality_weight
@@ -154,6 +154,9 @@ def _worthiest(
     )
     # As if each had two more matches that only just passed, so that a lucky few prove little.
     sure = (np.bincount(owners, scores) + 2 * matcher.threshold) / (np.bincount(owners) + 2)
+    wanted = min(preset.min_businesses, 0.7 * _evenly(pool.businesses))
+    spread = np.array([_evenly(pool.businesses[rows]) / wanted for rows in standing.voters])
+    sure *= np.sqrt(spread.clip(max=1))
     supports = matcher.scores(points, points)
     unlike = 1 - np.sqrt(supports * supports.T)
     kept: list[int] = []
@@ -162,6 +165,12 @@ def _worthiest(
         value[kept] = -1
         kept.append(int(value.argmax()))
     return places[kept]
+
+
+def _evenly(businesses: Indices) -> float:
+    """As how many equal businesses these count: near 1 for one restaurant's own dish."""
+    counts = np.unique(businesses, return_counts=True)[1]
+    return float(counts.sum() ** 2 / (counts @ counts))
 
 
 def _supported(pool: Pool, mapping: Indices, among: Indices, preset: Preset) -> _Standing:

@@ -15,3 +15,8 @@ def split_of(key: str) -> Split:
     """Half of all keys train the bundled models, a quarter tune them and a quarter test them."""
     place = position(key)
     return "train" if place < 0.5 else "dev" if place < 0.75 else "test"
+
+
+def in_test_half(sentence: str) -> bool:
+    """Of a file of labelled sentences, the half that no model is trained or calibrated on."""
+    return position(sentence) >= 0.5

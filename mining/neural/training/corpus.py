@@ -13,7 +13,7 @@ from pathlib import Path
 
 from mining.errors import InputError
 from mining.kpa import polarity, sentences
-from mining.kpa.splits import Split, position, split_of
+from mining.kpa.splits import Split, in_test_half, position, split_of
 
 FOLDER = Path(__file__).parent.parent / "corpus"
 REAL_KINDS = ("hotels", "restaurants")
@@ -154,7 +154,7 @@ class Corpus:
     def public_sentiment(self, name: str) -> list[Example]:
         """Half of the file, by hash, is held out."""
         return [
-            Example(text, row["label"], "train" if position(text) < 0.5 else "test")
+            Example(text, row["label"], "test" if in_test_half(text) else "train")
             for row in read_rows(self.data / "sentiment" / f"{name}.csv")
             if (text := row["sentence"])
         ]

@@ -12,6 +12,7 @@ from mining.formats import training_data
 from mining.kpa import metrics, polarity
 from mining.kpa.matching import Scores
 from mining.kpa.polarity import OPINIONS, SHORT_SENTENCES, Polarity
+from mining.kpa.splits import in_test_half
 from mining.neural.heads import SENTIMENTS
 from mining.neural.tuning.settings import Examples, Task
 from mining.services.paper import texts
@@ -47,8 +48,8 @@ def train(run: Training) -> None:
     _table(run, "Reviews", _CLASSES[_scores(run, whole).argmax(axis=1)], whole)
     run.measured("Held-out reviews", len(whole))
     # The paper reports on the sentences that chose t_s. Here half choose it and half measure it.
-    choosing = [it for it in benchmark if not texts.held_out(f"t_s {it[0]}", 0.5)]
-    measuring = [it for it in benchmark if texts.held_out(f"t_s {it[0]}", 0.5)]
+    choosing = [it for it in benchmark if not in_test_half(it[0])]
+    measuring = [it for it in benchmark if in_test_half(it[0])]
     threshold = run.head["threshold"] = run.options.threshold or _threshold(run, choosing)
     run.measured("Threshold", threshold)
     predicted = polarity.of_scores(_scores(run, measuring)[:, :2], threshold)

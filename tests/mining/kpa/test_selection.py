@@ -61,6 +61,25 @@ def test_a_point_made_about_one_of_many_businesses_is_left_out():
     assert topics_of(select(pool)) == [1]
 
 
+def test_the_last_place_goes_to_a_point_of_many_businesses_before_one_mostly_of_one():
+    owners = [0] * 90 + list(range(10)) + list(range(10)) * 6
+    pool = pool_of([0] * 100 + [1] * 60, businesses=owners)
+    assert topics_of(select(pool, replace(DEFAULT, kept=1))) == [1]
+    assert topics_of(select(pool, replace(DEFAULT, kept=1, doubt_weight=0))) == [0]
+
+
+def test_the_last_place_goes_to_a_point_whose_matches_the_checker_believes():
+    class Sceptic(Cosine):
+        def paired_scores(self, sentences, key_points):
+            return np.where(key_points.vectors[:, 0] > 0.5, 0.5, 0.95)
+
+    preset = replace(DEFAULT, kept=1)
+    pool = candidates.voters(pool_of([0] * 60 + [1] * 40), preset)
+    chosen = candidates.choose(pool, preset, 0, 0)
+    assert topics_of(selection.select(pool, chosen, Cosine(), preset)) == [0]
+    assert topics_of(selection.select(pool, chosen, Cosine(), preset, Sceptic())) == [1]
+
+
 def test_one_business_alone_still_gets_key_points():
     assert topics_of(select(pool_of([0] * 400 + [1] * 200, businesses=[0] * 600))) == [0, 1]
 
