@@ -20,7 +20,9 @@ class RetrainForm(forms.Form):
         f"the domain's adapted language model, else {PAPER_CHECKPOINT}.",
     )
     epochs = forms.IntegerField(required=False, help_text="4 by default.")
-    learning_rate = forms.FloatField(required=False)
+    learning_rate = forms.FloatField(
+        required=False, help_text="By default 0.00001 for full fine-tuning, 0.0003 for the matcher."
+    )
     seed = forms.IntegerField(required=False, initial=0)
     precision = forms.FloatField(
         required=False,
