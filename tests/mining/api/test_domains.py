@@ -6,6 +6,7 @@ def test_a_domain_is_created_listed_and_deleted(api):
     created = api.post("/api/v1/domains/", {"name": "Dentists"}, format="json")
     assert created.status_code == 201
     assert created.json() == {
+        "kept_columns": [],
         "name": "Dentists",
         "slug": "dentists",
         "sandbox": False,
