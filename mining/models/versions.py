@@ -4,6 +4,9 @@ from django.db import models
 # A version has a field called `settings`.
 AUTH_USER_MODEL = settings.AUTH_USER_MODEL
 
+# Among a version's metrics, names the same figure for the model that was in use before it.
+BEFORE = "{}, before"
+
 
 class Part(models.TextChoices):
     """What can be trained. All but the language model are a bundle's heads, by their names."""

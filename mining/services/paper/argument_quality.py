@@ -9,9 +9,10 @@ from mining.formats.tables import read_table
 from mining.formats.training_data import read_argq
 from mining.kpa import metrics
 from mining.kpa.calibration import ARGUMENT_QUALITY_RECALL
+from mining.models.versions import BEFORE
 from mining.neural.tuning.settings import Examples, Task
 from mining.services.paper import texts
-from mining.services.paper.training import BEFORE, Training
+from mining.services.paper.training import Training
 
 PEARSON = "ArgQ Pearson"
 _KEY_POINTS = Path(neural.__file__).parent / "corpus" / "quality_seed.csv"

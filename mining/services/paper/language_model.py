@@ -1,10 +1,11 @@
 """Masked-language-model adaptation to the domain's sentences (paper section 4)."""
 
 from mining.errors import InputError
+from mining.models.versions import BEFORE
 from mining.neural.tuning.predictor import masked_loss
 from mining.neural.tuning.settings import Examples, Task
 from mining.services.paper import texts
-from mining.services.paper.training import BEFORE, Training
+from mining.services.paper.training import Training
 
 LOSS = "Masked-token loss"
 MIN_SENTENCES = 100

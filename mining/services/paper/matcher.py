@@ -10,11 +10,12 @@ from mining.formats.training_data import read_argkp
 from mining.kpa import metrics, shared_task
 from mining.kpa.matching import Scores
 from mining.kpa.shared_task import Pair
+from mining.models.versions import BEFORE
 from mining.neural.tuning.settings import Examples, Task
 from mining.neural.tuning.tuned import MATCH_CLASSES
 from mining.services.paper import texts
 from mining.services.paper.options import MAX_NUMBER
-from mining.services.paper.training import BEFORE, Training
+from mining.services.paper.training import Training
 
 
 def train(run: Training) -> None:

@@ -5,14 +5,14 @@ from dataclasses import asdict
 from typing import Any
 
 from mining.models import Domain, ModelVersion
-from mining.models.versions import Part
+from mining.models.versions import BEFORE, Part
 from mining.neural.device import device
 from mining.neural.tuning.settings import PAPER_CHECKPOINT
 from mining.progress import Progress
 from mining.services import bundles, checkpoints, versions
 from mining.services.paper import argument_quality, language_model, matcher, sentiment, starting
 from mining.services.paper.options import Options
-from mining.services.paper.training import BEFORE, Training
+from mining.services.paper.training import Training
 
 TRAINERS: dict[str, Callable[[Training], None]] = {
     Part.LANGUAGE_MODEL: language_model.train,

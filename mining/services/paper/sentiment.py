@@ -13,10 +13,11 @@ from mining.kpa import metrics, polarity
 from mining.kpa.matching import Scores
 from mining.kpa.polarity import OPINIONS, SHORT_SENTENCES, Polarity
 from mining.kpa.splits import in_test_half
+from mining.models.versions import BEFORE
 from mining.neural.heads import SENTIMENTS
 from mining.neural.tuning.settings import Examples, Task
 from mining.services.paper import texts
-from mining.services.paper.training import BEFORE, Training
+from mining.services.paper.training import Training
 
 Labelled = Sequence[tuple[str, Polarity]]
 

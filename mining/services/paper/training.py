@@ -15,7 +15,6 @@ from mining.services import bundles
 from mining.services.paper.options import Options
 
 # Names the figure of the model that a new version would replace, on the same held-out data.
-BEFORE = "{}, before"
 
 
 @dataclass
