@@ -9,7 +9,7 @@ class Preset:
 
     # Which reviews are sampled. Every review is matched and counted, whatever these say.
     reviews_per_polarity: int = 12_000
-    few_reviews: int = 50
+    few_reviews: int = 2000
     """A polarity with fewer is also mined from three-star reviews."""
     max_review_sentences: int | None = None
     min_business_reviews: int = 1
@@ -26,7 +26,7 @@ class Preset:
     max_candidate_tokens: int = 8
     few_candidates: int = 100
     """With fewer, longer sentences may serve."""
-    scarce_candidates: int = 500
+    scarce_candidates: int = 1000
     """With fewer, so may the clauses of any sentence."""
     max_candidate_tokens_if_few: int = 12
     candidates_per_root: float | None = None
@@ -47,8 +47,8 @@ class Preset:
     """Scaled down likewise."""
     mutual_support: float | None = 0.4
     """Two are also redundant when each supports the other at this share of the match threshold."""
-    quality_weight: float = 3
-    """The cuts keep those with most reviews times key point quality to this power."""
+    quality_weight: float = 6
+    """The cuts keep those with most reviews times quality and plainness to this power."""
     doubt_weight: float = 6
     """The power of the other mark-downs; see `selection._worthiest`."""
     reword: bool = True

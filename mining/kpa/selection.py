@@ -1,5 +1,6 @@
 """Choosing key points among the candidates (paper section 2, steps 2 to 6)."""
 
+from dataclasses import replace
 from math import ceil
 from typing import NamedTuple
 
@@ -45,8 +46,10 @@ def select(
     ranked = np.lexsort((-candidates.quality.round(4), -votes))
     chosen = _distinct(ranked[votes[ranked] > 0], candidates.sentences, matcher, preset)
     if preset.reword and len(chosen):
+        plain = wording.plainness(candidates.sentences.texts, pool.sentences.texts)
+        candidates = replace(candidates, quality=candidates.quality * plain)
         # A new wording can repeat another where the old one did not.
-        reworded = _reworded(chosen, pool, candidates, votes, matcher)
+        reworded = _reworded(chosen, candidates, votes, matcher)
         chosen = _distinct(reworded, candidates.sentences, matcher, preset)
     for limit, reader in ((preset.mined, matcher), (preset.kept, checker or matcher)):
         mapping = _remap(mapping, pool, candidates, chosen, matcher)
@@ -105,9 +108,7 @@ def _distinct(ranked: Indices, sentences: Encoded, matcher: Matcher, preset: Pre
     return ranked[np.array(survivors, np.int64)]
 
 
-def _reworded(
-    heads: Indices, pool: Pool, candidates: Candidates, votes: Indices, matcher: Matcher
-) -> Indices:
+def _reworded(heads: Indices, candidates: Candidates, votes: Indices, matcher: Matcher) -> Indices:
     """For each head, the paraphrase that best stands for them all; the most voted for first.
 
     Votes favour whichever odd phrasing the matcher is most generous to, so they choose the points
@@ -116,8 +117,7 @@ def _reworded(
     alike = similarity(candidates.sentences, candidates.sentences.take(heads), matcher)
     groups = np.where(alike.max(axis=1) >= matcher.threshold, alike.argmax(axis=1), NO_MATCH)
     groups[heads] = np.arange(len(heads))
-    merit = candidates.quality * wording.plainness(candidates.sentences.texts, pool.sentences.texts)
-    merit *= 1 + 0.03 * np.log(candidates.repeats)
+    merit = candidates.quality * (1 + 0.03 * np.log(candidates.repeats))
     weights = np.sqrt(votes) + candidates.repeats
     best = []
     for group in np.argsort(

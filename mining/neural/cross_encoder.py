@@ -1,5 +1,6 @@
 """The shipped model that reads a sentence and a key point together."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from hashlib import sha256
@@ -30,7 +31,7 @@ class CrossEncoder:
         return sha256(described.encode()).hexdigest()[:32]
 
     def logits(self, sentences: Sequence[str], key_points: Sequence[str]) -> Scores:
-        pairs = list(zip(sentences, key_points, strict=True))
+        pairs = list(zip(map(_respaced, sentences), map(_respaced, key_points), strict=True))
         # By length, so that each part still fills the encoder's batches of equal length.
         order = np.argsort([len(one) + len(other) for one, other in pairs], kind="stable")
         logits = np.empty(len(pairs), np.float32)
@@ -58,3 +59,8 @@ class CrossEncoder:
         # Summed row by row: a matrix product's rounding would depend on the number of pairs.
         weighted = self._encoder.encode(pairs) * self._weights["output.weight"]
         return np.asarray(weighted.sum(axis=1, keepdims=True) + self._weights["output.bias"])
+
+
+def _respaced(text: str) -> str:
+    """RoBERTa's tokens include their spaces, so "cold ." would not read as "cold." does."""
+    return re.sub(r" (?=[,.!?;:])", "", " ".join(text.split()))

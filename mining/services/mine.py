@@ -22,7 +22,7 @@ from mining.services.vectors import VectorCache
 FEW_REVIEWS = 20
 
 # Clauses are not in the vector cache, so their encoding is bounded.
-MAX_CLAUSES = 3000
+MAX_CLAUSES = 6000
 
 _STARS = {
     Polarity.POSITIVE: f"above {POSITIVE_ABOVE_STARS:g} stars",

@@ -1,10 +1,9 @@
-"""The thresholds, and how `thorough` weighs its two models, all from the dev businesses."""
+"""Both profiles' thresholds, from the dev businesses."""
 
 from dataclasses import replace
 
 import numpy as np
 from scipy.special import expit
-from sklearn.linear_model import LogisticRegression
 
 from mining.kpa import metrics
 from mining.kpa.calibration import ARGUMENT_QUALITY_RECALL, QUALITY_RECALL
@@ -16,6 +15,8 @@ from mining.neural.training.corpus import REAL_KINDS, Corpus
 from mining.neural.training.shipping import Shipment
 
 THOROUGH_PRECISION = 0.9
+# On the dev businesses, 0.4 ranks best matches best, and 0.6 sentences against all key points.
+VECTOR_WEIGHT = 0.5
 # In the vectors' log odds. Below, the rescorer seldom finds a match; above, seldom a mistake.
 DOUBTFUL = (-0.5, 3.5)
 
@@ -34,11 +35,10 @@ def calibrated(corpus: Corpus, shipment: Shipment) -> Shipment:
 
     vectors = models.vector_matcher.paired_products(*map(models.encode, texts))
     match = cut(vectors, metrics.MATCH_PRECISION)
-    both = np.column_stack([vectors, models.matcher.scorer.logits(*texts)])
-    weights = LogisticRegression().fit(both, correct).coef_[0].astype(float).round(3)
+    both = VECTOR_WEIGHT * vectors + (1 - VECTOR_WEIGHT) * models.matcher.scorer.logits(*texts)
     # The offset brings thorough's own cut to fast's threshold, so that the two share a scale.
-    offset = match - cut(both @ weights, THOROUGH_PRECISION)
-    blend = Blend(float(weights[0]), float(weights[1]), round(offset, 3), doubtful=DOUBTFUL)
+    offset = match - cut(both, THOROUGH_PRECISION)
+    blend = Blend(VECTOR_WEIGHT, 1 - VECTOR_WEIGHT, round(offset, 3), doubtful=DOUBTFUL)
     thresholds = Thresholds(
         _sentiment(corpus, models), *_qualities(corpus, models), float(expit(match))
     )

@@ -19,7 +19,7 @@ def test_reviews_without_stars_are_sampled_for_both_polarities_and_three_stars_f
 
 
 def test_three_star_reviews_help_out_only_where_a_polarity_has_few():
-    everyone = reviews(50, stars=5) + reviews(1, stars=3) + reviews(49, stars=1)
+    everyone = reviews(2000, stars=5) + reviews(1, stars=3) + reviews(1999, stars=1)
     assert {r.stars for r in sampling.sample(everyone, Polarity.POSITIVE, DEFAULT)} == {5}
     assert {r.stars for r in sampling.sample(everyone, Polarity.NEGATIVE, DEFAULT)} == {1, 3}
 
