@@ -40,7 +40,7 @@ def analyze(file: Path, data: Path, label: str) -> None:
     name = file.name.partition(".")[0]
     cost, printed = measured(data, "analyze", file, "--domain", name, "--out", data / name)
     print(f"  {label}: {cost}")
-    print(f"    {printed.splitlines()[-2]}", flush=True)
+    print(f"    {printed.splitlines()[-3]}", flush=True)
 
 
 def sliced(file: Path, count: int, folder: Path) -> tuple[Path, list[str]]:

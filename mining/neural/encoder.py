@@ -82,6 +82,7 @@ class Int8Network:
         # Whole batches on separate threads scale better than threads within each small operator.
         options.intra_op_num_threads = 1
         self.workers = _cores()
+        self._words = weights[graph.WORDS]
         self._session = onnxruntime.InferenceSession(
             graph.build(weights, config),
             options,
@@ -91,7 +92,7 @@ class Int8Network:
         )
 
     def pooled(self, ids: NDArray[np.int64]) -> NDArray[np.float32]:
-        (states,) = self._session.run(None, {"ids": ids})
+        (states,) = self._session.run(None, {"words": self._words[ids]})
         return np.asarray(states.mean(axis=1))
 
 

@@ -15,6 +15,7 @@ from onnx import NodeProto, TensorProto, helper, numpy_helper
 Weights = Mapping[str, NDArray[np.float32]]
 
 PRECISION = "int8-per-token"
+WORDS = "embeddings.word_embeddings.weight"
 
 # Seven-bit weights cannot overflow the 16-bit sums of processors without VNNI.
 _WEIGHT_LEVELS = 63
@@ -22,16 +23,20 @@ _RUNTIME_OPS = {"Gelu", "MatMulIntegerToFloat", "MultiHeadAttention"}
 
 
 def build(weights: Weights, config: Mapping[str, Any]) -> bytes:
-    """A model from `ids` (sentences, tokens) to `states`, each token's last vector."""
+    """A model from `words`, each token's row of `WORDS`, to `states`, each token's last vector.
+
+    That table is half of the weights, and copying it into the model would slow every start.
+    """
     graph = _Graph(weights, config)
-    hidden = graph.embed("ids")
+    hidden = graph.embed("words")
     for index in range(config["num_hidden_layers"]):
         hidden = graph.layer(hidden, f"encoder.layer.{index}")
     graph.nodes.append(helper.make_node("Identity", [hidden], ["states"]))
-    ids = helper.make_tensor_value_info("ids", TensorProto.INT64, ["sentences", "tokens"])
+    shape = ["sentences", "tokens", config["hidden_size"]]
+    words = helper.make_tensor_value_info("words", TensorProto.FLOAT, shape)
     states = helper.make_tensor_value_info("states", TensorProto.FLOAT, None)
     model = helper.make_model(
-        helper.make_graph(graph.nodes, "encoder", [ids], [states], graph.constants),
+        helper.make_graph(graph.nodes, "encoder", [words], [states], graph.constants),
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)],
         ir_version=8,
     )
@@ -65,15 +70,15 @@ class _Graph:
     def parameters(self, name: str) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         return self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
 
-    def embed(self, ids: str) -> str:
-        words, positions, types = (
+    def embed(self, words: str) -> str:
+        positions, types = (
             self.weights[f"embeddings.{kind}_embeddings.weight"]
-            for kind in ("word", "position", "token_type")
+            for kind in ("position", "token_type")
         )
-        length = self.op("Shape", ids, start=1)
+        length = self.op("Shape", words, start=1, end=2)
         positions = positions[first_position(self.config) :]
         placed = self.op("Slice", positions + types[0], np.array([0]), length)
-        summed = self.op("Add", self.op("Gather", words, ids), placed)
+        summed = self.op("Add", words, placed)
         return self.normalise(summed, "embeddings.LayerNorm")
 
     def normalise(self, values: str, name: str) -> str:

@@ -12,7 +12,7 @@ from mining.kpa.matching import Encoded, Indices
 from mining.kpa.polarity import NEGATIVE_BELOW_STARS, OPINIONS, POSITIVE_ABOVE_STARS, Polarity
 from mining.kpa.presets import VANILLA, Preset
 from mining.kpa.sampling import ReviewFacts
-from mining.kpa.sentences import count_tokens
+from mining.kpa.sentences import count_tokens, digest
 from mining.neural.bundle import Models
 from mining.progress import Progress
 from mining.services import sentences
@@ -21,7 +21,7 @@ from mining.services.vectors import VectorCache
 # Below this many reviews of a polarity, readers are told that its key points rest on little.
 FEW_REVIEWS = 20
 
-# Clauses are not in the vector cache, so their encoding is bounded.
+# Clauses are encoded for mining alone, so their number is bounded.
 MAX_CLAUSES = 6000
 
 _STARS = {
@@ -68,7 +68,7 @@ def mine(
             continue
         pool = candidates.voters(_pool(sample, polarity, models, cache, progress), preset)
         progress(f"Choosing {word} key points")
-        found = _select(pool, polarity, models, preset, progress)
+        found = _select(pool, polarity, models, cache, preset, progress)
         mined.key_points += [(wording.heading(text), word) for text in found]
         basis = "1 review" if len(sample) == 1 else f"{len(sample):,} reviews"
         if not found:
@@ -93,14 +93,20 @@ def vanilla(
     if not reviews:
         return []
     pool = candidates.voters(_pool(reviews, None, models, cache, progress), VANILLA)
-    return [wording.heading(text) for text in _select(pool, None, models, VANILLA, progress)]
+    found = _select(pool, None, models, cache, VANILLA, progress)
+    return [wording.heading(text) for text in found]
 
 
 def _select(
-    pool: Pool, polarity: Polarity | None, models: Models, preset: Preset, progress: Progress
+    pool: Pool,
+    polarity: Polarity | None,
+    models: Models,
+    cache: VectorCache,
+    preset: Preset,
+    progress: Progress,
 ) -> list[str]:
     with models.reporting(progress):
-        chosen = _candidates(pool, polarity, models, preset)
+        chosen = _candidates(pool, polarity, models, cache, preset)
         return selection.select(pool, chosen, models.mining_matcher, preset, models.matcher)
 
 
@@ -121,7 +127,7 @@ def _pool(
 
 
 def _candidates(
-    pool: Pool, polarity: Polarity | None, models: Models, preset: Preset
+    pool: Pool, polarity: Polarity | None, models: Models, cache: VectorCache, preset: Preset
 ) -> Candidates:
     chosen = _choose(pool, models, preset)
     if len(chosen.sentences) >= preset.scarce_candidates:
@@ -136,7 +142,10 @@ def _candidates(
         and candidates.stands_alone(clause)
     ][:MAX_CLAUSES]
     facts = np.array([facts for _, facts in clauses], np.int64).reshape(-1, 3).T
-    more = _of_polarity(models.encode([clause for clause, _ in clauses]), facts, polarity, models)
+    texts = [clause for clause, _ in clauses]
+    digests = np.array([digest(text) for text in texts], np.int64)
+    cache.add(texts, digests)
+    more = _of_polarity(cache.get(texts, digests), facts, polarity, models)
     return _choose(Pool.joined([pool, more]), models, preset)
 
 
