@@ -9,14 +9,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests import servers
+
 MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
 
 
 def environment(data_dir):
-    """That of an installation with the embedded database and broker."""
-    others = {"DATABASE_URL", "CELERY_BROKER_URL"}
-    inherited = {name: value for name, value in os.environ.items() if name not in others}
-    return inherited | {"KPA_DATA_DIR": str(data_dir)}
+    """That of an installation of its own, on the kind of database and broker under test."""
+    inherited = {name: value for name, value in os.environ.items() if name not in servers.SETTINGS}
+    return inherited | servers.of(data_dir) | {"KPA_DATA_DIR": str(data_dir)}
 
 
 def kpa(data_dir, *arguments):

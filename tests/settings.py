@@ -5,13 +5,13 @@ import os
 import shutil
 import tempfile
 
+from tests import servers
+
 os.environ["KPA_DATA_DIR"] = tempfile.mkdtemp(prefix="kpa-test-")
 atexit.register(shutil.rmtree, os.environ["KPA_DATA_DIR"], ignore_errors=True)
-# Tests have their own names for these, so that they never reach a real installation's servers.
-for name in ("DATABASE_URL", "CELERY_BROKER_URL"):
+for name in servers.SETTINGS:
     os.environ.pop(name, None)
-    if url := os.environ.get(f"KPA_TEST_{name}"):
-        os.environ[name] = url
+os.environ |= servers.of(os.environ["KPA_DATA_DIR"])
 
 from kpa_server.settings import *  # noqa: E402, F403
 from kpa_server.settings import DATA_DIR, DATABASES, SQLITE  # noqa: E402

@@ -3,13 +3,12 @@
 import json
 import random
 import re
-import sqlite3
-from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
 
 from annotation.crowd.tasks import QUALITY
+from tests import servers
 from tests.annotators import HttpAnnotator
 from tests.conftest import PASSWORD
 from tests.processes import kpa, serving
@@ -46,13 +45,14 @@ def judgments(server, key, columns, rest):
     """Read directly: while Playwright's event loop runs, Django refuses to query."""
     query = f"""SELECT {columns} FROM annotation_judgment j
         JOIN annotation_participant p ON p.id = j.participant_id
-        JOIN annotation_campaign c ON c.id = j.campaign_id WHERE c.key = ? {rest}"""
-    with closing(sqlite3.connect(server.data_dir / "kpa.sqlite3")) as database:
-        return database.execute(query, [key]).fetchall()
+        JOIN annotation_campaign c ON c.id = j.campaign_id WHERE c.key = '{key}' {rest}"""
+    with servers.cursor(server.data_dir) as cursor:
+        cursor.execute(query)
+        return cursor.fetchall()
 
 
 def stored(server, key):
-    rows = judgments(server, key, "answers", "AND NOT superseded ORDER BY item_id")
+    rows = judgments(server, key, "CAST(answers AS text)", "AND NOT superseded ORDER BY item_id")
     return [" ".join(json.loads(answers).values()) for (answers,) in rows]
 
 
@@ -127,7 +127,7 @@ def test_someone_whose_campaign_pauses_before_their_first_item_leaves_paid(serve
     page.goto("/join/pausing/?PROLIFIC_PID=p1&STUDY_ID=study&SESSION_ID=s1")
     press(page, "I agree")
     # Their batch's page is served while it runs, and its first request comes after the pause.
-    with closing(sqlite3.connect(server.data_dir / "kpa.sqlite3", isolation_level=None)) as rows:
+    with servers.cursor(server.data_dir) as rows:
 
         def pause(route):
             rows.execute("UPDATE annotation_campaign SET state = 'paused' WHERE key = 'pausing'")

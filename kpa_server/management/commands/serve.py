@@ -22,8 +22,6 @@ from mining.management import base
 from mining.services import sample
 
 HOST = "127.0.0.1"
-# Yelp's review file is over 5 GB.
-MAX_UPLOAD_BYTES = 8 * 2**30
 
 
 class Command(base.Command):
@@ -48,7 +46,10 @@ class Command(base.Command):
         if options["sample"]:
             sample.load(self.progress)
         server = create_server(
-            application, sockets=[listener], threads=8, max_request_body_size=MAX_UPLOAD_BYTES
+            application,
+            sockets=[listener],
+            threads=8,
+            max_request_body_size=settings.MAX_UPLOAD_BYTES,
         )
         # Once the views are loaded, or each full collection would walk every library in some
         # unlucky request, and take longer than the page.

@@ -1,0 +1,57 @@
+"""The database, files, broker and caches."""
+
+from kpa_server import data_dir
+from kpa_server.settings.base import DATA_DIR, env
+
+# Database
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+SQLITE = "django.db.backends.sqlite3"
+DATABASE_URL = env.str("DATABASE_URL", "")
+DATABASES = {
+    "default": env.db_url_config(DATABASE_URL)
+    if DATABASE_URL
+    else {"ENGINE": SQLITE, "NAME": DATA_DIR / data_dir.DATABASE}
+}
+# Opening a connection takes longer than storing an answer.
+DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+if DATABASES["default"]["ENGINE"] == SQLITE:
+    DATABASES["default"]["OPTIONS"] = {
+        # A transaction that reads and then writes fails at once if another wrote meanwhile.
+        # One that takes the write lock as it begins waits its turn instead.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 60,
+        # FULL puts each commit on disk before it returns, whatever this SQLite's default.
+        "init_command": "PRAGMA journal_mode=WAL;PRAGMA synchronous=FULL;PRAGMA cache_size=-65536",
+    }
+
+# Files. No URL leads to MEDIA_ROOT.
+
+MEDIA_ROOT = DATA_DIR / "files"
+FILE_UPLOAD_PERMISSIONS = 0o600
+FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
+
+# Jobs
+
+CELERY_BROKER_URL = (
+    env.str("CELERY_BROKER_URL", "") or f"sqla+sqlite:///{DATA_DIR / data_dir.BROKER}"
+)
+CELERY_TASK_QUEUES = {name: {"routing_key": name} for name in ("interactive", "default", "gpu")}
+CELERY_TASK_DEFAULT_QUEUE = "default"
+CELERY_TASK_IGNORE_RESULT = True
+# Jobs run in child processes of their own, so a pool would only hold memory.
+CELERY_WORKER_POOL = "solo"
+CELERY_WORKER_CONCURRENCY = 1
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+CELERY_WORKER_REDIRECT_STDOUTS = False
+
+CACHES = {
+    "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
+    # How the interactive worker hands previews to the web server.
+    "answers": {
+        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+        "LOCATION": DATA_DIR / "answers",
+    },
+}
