@@ -2,13 +2,14 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from annotation.models import Campaign
+from mining.services import addresses
 
 PROLIFIC = "PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
 
 
 def of(campaign: Campaign, request: HttpRequest) -> dict[str, str]:
     """The ways in, with the placeholders that each platform fills."""
-    link = request.build_absolute_uri(reverse("join", args=[campaign.key]))
+    link = addresses.absolute(request, reverse("join", args=[campaign.key]))
     return {
         "invitation": link,
         "prolific": f"{link}?{PROLIFIC}",

@@ -4,7 +4,24 @@ from datetime import timedelta
 
 from csp.constants import NONE, SELF
 
-ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
+from kpa_server.settings import public
+from kpa_server.settings.base import env
+
+# Setting KPA_URL is what makes an installation public.
+KPA_URL, _HOST = public.origin_and_host(env.str("KPA_URL", ""))
+KPA_PROXY = public.proxy(env.str("KPA_PROXY", "").strip())
+
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+if KPA_URL:
+    ALLOWED_HOSTS.append(_HOST)
+    CSRF_TRUSTED_ORIGINS = [KPA_URL]
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = KPA_URL.removeprefix("https://")
+    # Container and load balancer probes speak plain HTTP.
+    SECURE_REDIRECT_EXEMPT = [r"^health/"]
+    # Browsers' preload lists ask for a year, so nobody can put the host on one for good.
+    SECURE_HSTS_SECONDS = 180 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = [

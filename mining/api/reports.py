@@ -18,7 +18,7 @@ from mining.api.filters import FILTERS, KEY_POINT
 from mining.api.serializers import QuoteSerializer
 from mining.kpa.periods import WINDOWS
 from mining.models import SharedLink
-from mining.services import downloads, drilldown, selections
+from mining.services import addresses, downloads, drilldown, selections
 from mining.services.reports import catalogue, files, links
 
 OPTIONS = [
@@ -64,7 +64,7 @@ class LinkSerializer(serializers.ModelSerializer[SharedLink]):
         fields = read_only_fields = ("id", "url", "title", "report", "query", "created", "revoked")
 
     def get_url(self, link: SharedLink) -> str:
-        return str(self.context["request"].build_absolute_uri(reverse("shared", args=[link.key])))
+        return addresses.absolute(self.context["request"], reverse("shared", args=[link.key]))
 
 
 @extend_schema(tags=["reports"])

@@ -5,10 +5,12 @@ from typing import Any
 from django import template
 from django.urls import reverse
 
+from mining.services import addresses
 from mining.services.figures import joined
 from mining.services.summaries import Summary
 
 register = template.Library()
+register.simple_tag(addresses.absolute)
 
 
 @register.simple_tag(takes_context=True)

@@ -1,5 +1,4 @@
 import gc
-import os
 import signal
 import socket
 import threading
@@ -12,22 +11,21 @@ from django.conf import settings
 from django.core.management.base import CommandError
 from django.urls import get_resolver, reverse
 from kombu.exceptions import OperationalError as BrokerError
-from waitress import create_server
 
-from kpa_server import supervisor
+from kpa_server import supervisor, web
 from kpa_server.accounts.services import setup_key
-from kpa_server.wsgi import application
 from mining.errors import InputError
 from mining.management import base
 from mining.services import sample
-
-HOST = "127.0.0.1"
 
 
 class Command(base.Command):
     help = "Run the web server and the workers, until Ctrl-C."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--host", default=web.LOOPBACK, help="default 127.0.0.1; 0.0.0.0 in a container"
+        )
         parser.add_argument(
             "--port", type=int, default=8000, help="default 8000; 0 takes any free one"
         )
@@ -38,53 +36,37 @@ class Command(base.Command):
     def handle(self, *args: Any, **options: Any) -> None:
         # A script's background processes are started with SIGINT ignored.
         signal.signal(signal.SIGINT, signal.default_int_handler)
-        listener = listen(options["port"])
+        listener = web.listen(options["host"], options["port"])
         try:
             supervisor.declare_queues()
         except BrokerError as error:
             raise InputError(f"Cannot reach the broker in CELERY_BROKER_URL: {error}") from error
         if options["sample"]:
             sample.load(self.progress)
-        server = create_server(
-            application,
-            sockets=[listener],
-            threads=8,
-            max_request_body_size=settings.MAX_UPLOAD_BYTES,
-        )
+        server = web.server(listener)
         # Once the views are loaded, or each full collection would walk every library in some
         # unlucky request, and take longer than the page.
         get_resolver().check()
         gc.freeze()
-        web = threading.Thread(target=server.run, daemon=True)
+        serving = threading.Thread(target=server.run, daemon=True)
         with (
             suppress(KeyboardInterrupt),
             supervisor.running(settings.CELERY_TASK_QUEUES) as workers,
         ):
-            web.start()
-            self.announce(f"http://{HOST}:{listener.getsockname()[1]}")
-            while web.is_alive():
+            serving.start()
+            self.announce(listener)
+            while serving.is_alive():
                 for queue, worker in workers.items():
                     if worker.poll() is not None:
                         raise CommandError(f"The {queue} worker died, so kpa has stopped.")
                 time.sleep(0.5)
             raise CommandError("The web server died, so kpa has stopped.")
 
-    def announce(self, address: str) -> None:
+    def announce(self, listener: socket.socket) -> None:
+        address = web.address(listener)
         lines = [f"kpa is running at {address}/ (Ctrl-C stops it)"]
         if key := setup_key():
             link = address + reverse("setup", args=[key])
             lines.append(f"Create the first admin with this one-time link: {link}")
-        self.stdout.write("\n".join(lines))
+        self.stdout.write("\n".join(lines + web.notes(listener)))
         self.stdout.flush()
-
-
-def listen(port: int) -> socket.socket:
-    if port not in range(2**16):
-        raise InputError("The port must be between 0 and 65535.")
-    try:
-        return socket.create_server((HOST, port))
-    except OSError as error:
-        reason = os.strerror(error.errno or 0).lower()
-        raise InputError(
-            f"Cannot use port {port}: {reason}. Choose another with --port."
-        ) from error
