@@ -1,6 +1,11 @@
 from django.db import models
 
 
+class DomainManager(models.Manager["Domain"]):
+    def get_queryset(self) -> models.QuerySet["Domain"]:
+        return super().get_queryset().filter(deleted=None)
+
+
 class Domain(models.Model):
     """A kind of business whose reviews share one set of key points."""
 
@@ -24,6 +29,15 @@ class Domain(models.Model):
     )
     reviews_changed = models.DateTimeField(null=True, blank=True)
     created = models.DateTimeField(auto_now_add=True)
+    deleted = models.DateTimeField(
+        null=True,
+        blank=True,
+        editable=False,
+        help_text="Nobody sees it from then on, while its rows and files are removed.",
+    )
+
+    objects = DomainManager()
+    with_deleted = models.Manager["Domain"]()
 
     class Meta:
         ordering = ("name",)
