@@ -1,5 +1,11 @@
 """The database, files, broker and caches."""
 
+import sys
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from django.conf import global_settings
+
 from kpa_server import data_dir
 from kpa_server.settings.base import DATA_DIR, env
 
@@ -27,7 +33,25 @@ if DATABASES["default"]["ENGINE"] == SQLITE:
 
 # Files. No URL leads to MEDIA_ROOT.
 
+STORAGE_URL = env.str("KPA_STORAGE_URL", "")
+_place = urlsplit(STORAGE_URL)
 MEDIA_ROOT = DATA_DIR / "files"
+_files: dict[str, object] = {"BACKEND": "mining.storage.folder.Folder"}
+if _place.scheme == "s3" and _place.netloc and "@" not in _place.netloc and not _place.query:
+    # boto finds the credentials, region and endpoint in its own AWS_ variables and files.
+    _bucket = {"bucket_name": _place.netloc, "location": _place.path.strip("/")}
+    _files = {
+        "BACKEND": "mining.storage.bucket.Bucket",
+        "OPTIONS": _bucket | {"cache": DATA_DIR / "cache"},
+    }
+elif STORAGE_URL.startswith(("/", "file:///")):
+    MEDIA_ROOT = Path(unquote(_place.path) if _place.scheme else STORAGE_URL)
+elif STORAGE_URL:
+    sys.exit(
+        "KPA_STORAGE_URL must be a folder's absolute path, or s3://BUCKET/PREFIX. Give S3's keys "
+        "and address in AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and AWS_ENDPOINT_URL."
+    )
+STORAGES = global_settings.STORAGES | {"default": _files}
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 
