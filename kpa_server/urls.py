@@ -1,6 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from kpa_server import failures
 from kpa_server.api import views as api
 
 urlpatterns = [
@@ -15,3 +16,4 @@ urlpatterns = [
 ]
 
 handler404 = api.not_found
+handler500 = failures.server_error

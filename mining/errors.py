@@ -7,3 +7,7 @@ class InputError(Exception):
 
 class ConflictError(InputError):
     """Someone else changed the same thing first. The API answers 409."""
+
+
+class Cancelled(InputError):  # noqa: N818
+    """Raised by a job's Progress once the work is no longer wanted."""

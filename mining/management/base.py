@@ -11,6 +11,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from mining.errors import InputError
 from mining.progress import Progress, silent
+from mining.services import outages
 
 
 class PrintedProgress:
@@ -49,6 +50,10 @@ class Command(BaseCommand):
             return super().execute(*args, **options)
         except InputError as error:
             raise CommandError(str(error)) from error
+        except Exception as error:
+            if outage := outages.explain(error):
+                raise CommandError(f"{outage} ({str(error).strip()})") from error
+            raise
 
     def run_from_argv(self, argv: list[str]) -> None:
         # Stopping by SIGTERM then cleans up just as Ctrl-C does.

@@ -75,3 +75,7 @@ class Job(models.Model):
     def percent(self) -> int | None:
         """How far the current stage is, where that is known."""
         return min(100, int(100 * self.done / self.total)) if self.total else None
+
+    def attempt(self) -> JobQuerySet:
+        """Its row while this attempt owns it, so that one given up for dead can change nothing."""
+        return Job.objects.filter(pk=self.pk, status=self.Status.RUNNING, started=self.started)

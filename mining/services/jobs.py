@@ -6,26 +6,25 @@ change of status is a conditional UPDATE, and a constraint allows one running jo
 
 import json
 import logging
-import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
 from celery import current_app
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.contrib.auth.models import AnonymousUser
-from django.db import DatabaseError, IntegrityError, connection, transaction
+from django.db import IntegrityError, transaction
 from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 from kombu.exceptions import OperationalError as BrokerError
 
-from mining.errors import InputError
+from mining.errors import Cancelled, InputError
 from mining.models import Domain, Job
 from mining.models.jobs import JobQuerySet
 from mining.progress import Progress, silent
-from mining.services.journal import Journal
+from mining.services import outages
+from mining.services.monitor import BEAT_SECONDS, Monitor
 
 logger = logging.getLogger(__name__)
 
@@ -34,13 +33,9 @@ Status = Job.Status
 
 # Work with models has the `gpu` queue, also without a GPU, so that imports never wait behind it.
 QUEUES: dict[str, str] = dict.fromkeys(Job.Kind, "gpu") | {Job.Kind.IMPORT: "default"}
-BEAT_SECONDS = 0.5
 LOST_AFTER = timedelta(seconds=30)
 MAX_ATTEMPTS = 3
-
-
-class Cancelled(InputError):  # noqa: N818
-    """Raised by a job's Progress once the work is no longer wanted."""
+_UNEXPLAINED = "Something went wrong. The server's log has the details."
 
 
 def start(
@@ -59,7 +54,8 @@ def start(
         if last and (last.kind, last.params, last.cancel_requested) == (kind, params, False):
             return last
         job = domain.jobs.create(kind=kind, params=params, user_id=user.pk if user else None)
-        transaction.on_commit(send_due)
+        # The job stands even if this fails, and a sweep then sends it.
+        transaction.on_commit(send_due, robust=True)
     return job
 
 
@@ -68,7 +64,7 @@ def cancel(job: Job) -> None:
     row = Job.objects.filter(pk=job.pk)
     row.filter(status=Status.QUEUED).update(status=Status.CANCELLED, finished=timezone.now())
     row.filter(status=Status.RUNNING).update(cancel_requested=True)
-    transaction.on_commit(send_due)
+    transaction.on_commit(send_due, robust=True)
     job.refresh_from_db()
 
 
@@ -135,7 +131,7 @@ def hand_back(job_id: int) -> None:
 def run(job: Job, work: Handler, progress: Progress = silent) -> dict[str, Any]:
     """Do a claimed job and record how it ended. Return or raise what `work` does."""
     try:
-        with _Monitor(job, progress) as monitor:
+        with Monitor(job, progress) as monitor:
             result = work(job.domain, job.params, monitor)
         _finish(job, Status.DONE, result=result)
     except Cancelled:
@@ -151,8 +147,11 @@ def run(job: Job, work: Handler, progress: Progress = silent) -> dict[str, Any]:
             # The server is stopping, which is no fault of the job's.
             _requeue(job, attempts=job.attempts - 1)
         raise
-    except Exception:
-        _finish(job, Status.FAILED, error="Something went wrong. The server's log has the details.")
+    except Exception as error:
+        if outages.passing(error) and not job.in_command and job.attempts < MAX_ATTEMPTS:
+            _requeue(job, attempts=job.attempts)
+        else:
+            _finish(job, Status.FAILED, error=outages.explain(error) or _UNEXPLAINED)
         raise
     return result
 
@@ -204,76 +203,13 @@ def _next_in_line() -> JobQuerySet:
     return Job.objects.filter(~Exists(ahead), status=Status.QUEUED)
 
 
-def _attempt(job: Job) -> JobQuerySet:
-    """The job's row while this attempt owns it, so one given up for dead can change nothing."""
-    return Job.objects.filter(pk=job.pk, status=Status.RUNNING, started=job.started)
-
-
 def _finish(job: Job, status: Job.Status, **outcome: object) -> None:
-    _attempt(job).update(status=status, finished=timezone.now(), seconds_left=None, **outcome)
+    outcome |= {"status": status, "finished": timezone.now(), "seconds_left": None}
+    outages.patiently(lambda: job.attempt().update(**outcome))
 
 
 def _requeue(job: Job, attempts: int) -> None:
-    row = _attempt(job).filter(cancel_requested=False)
+    row = job.attempt().filter(cancel_requested=False)
     blank = {"sent": None, "stage": "", "done": 0, "total": 0, "seconds_left": None}
-    if not row.update(status=Status.QUEUED, attempts=attempts, **blank):
+    if not outages.patiently(lambda: row.update(status=Status.QUEUED, attempts=attempts, **blank)):
         _finish(job, Status.CANCELLED)
-
-
-class _Monitor:
-    """A job's Progress. Calls only touch memory; a thread carries them to the job's row.
-
-    The thread has its own connection, so the heartbeat goes on through a long silent step.
-    """
-
-    def __init__(self, job: Job, echo: Progress) -> None:
-        self._job = job
-        self._echo = echo
-        self._report: dict[str, object] = {}
-        self._stage_began = (time.monotonic(), 0.0)
-        self._journal = Journal(job)
-        self._unwanted = False
-        self._over = threading.Event()
-        self._thread = threading.Thread(target=self._keep_beating, daemon=True)
-
-    def __enter__(self) -> "_Monitor":
-        self._journal.open()
-        # Inside a caller's transaction no other connection can see the row, or write to it.
-        if not connection.in_atomic_block:
-            self._thread.start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._over.set()
-        if self._thread.is_alive():
-            self._thread.join()
-        self._journal.close()
-        # A failure here must not hide the error that ended the job.
-        with suppress(DatabaseError):
-            _attempt(self._job).update(**self._journal.fields())
-
-    def __call__(self, stage: str, done: float = 0, total: float = 0) -> None:
-        if self._unwanted:
-            raise Cancelled("The job was cancelled.")
-        now = time.monotonic()
-        if stage != self._report.get("stage"):
-            self._stage_began = (now, done)
-            self._journal.write(stage)
-        began, done_then = self._stage_began
-        left = None
-        if done_then < done <= total:
-            left = min(round((now - began) * (total - done) / (done - done_then)), 10**9)
-        self._report = {"stage": stage, "done": done, "total": total, "seconds_left": left}
-        self._echo(stage, done, total)
-
-    def _keep_beating(self) -> None:
-        wanted = _attempt(self._job).filter(cancel_requested=False)
-        while not self._over.wait(BEAT_SECONDS):
-            try:
-                self._unwanted = not wanted.exists()
-                report = self._report | self._journal.fields()
-                _attempt(self._job).update(heartbeat=timezone.now(), **report)
-            except DatabaseError as error:
-                logger.warning("Job %d missed a heartbeat: %s", self._job.pk, error)
-                connection.close()
-        connection.close()

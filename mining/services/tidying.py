@@ -3,18 +3,18 @@
 import numpy as np
 from django.db import transaction
 
-from mining.models import AnalysedReview, Domain, Match
+from mining.models import AnalysedReview, Analysis, Domain, Match
 from mining.services import key_points, opinions, recount
 from mining.services.bulk import BATCH_ROWS
 
 # The one before the current keeps its rows, for the pages and downloads that are still reading it.
 WHOLE_ANALYSES = 2
-_DELETED_AT_ONCE = 20_000
 
 
 def discard_unfinished(domain: Domain) -> None:
     """What a cancelled, failed or killed run left, and all arrays but the current ones."""
     for analysis in domain.analyses.filter(finished=None).select_related("key_point_set"):
+        _delete_rows(analysis)
         with transaction.atomic():
             chosen = analysis.key_point_set
             analysis.delete()
@@ -28,9 +28,13 @@ def discard_unfinished(domain: Domain) -> None:
 def trim_superseded(domain: Domain) -> None:
     """Older analyses keep their counts, but not their row for each sentence and review."""
     for analysis in domain.analyses.order_by("-pk")[WHOLE_ANALYSES:]:
-        for model in (Match, AnalysedReview):
-            ids = model.objects.filter(analysis=analysis).values_list("pk", flat=True)
-            keys = np.sort(np.fromiter(ids.iterator(BATCH_ROWS), np.int64))
-            for start in range(0, len(keys), _DELETED_AT_ONCE):
-                part = keys[start : start + _DELETED_AT_ONCE]
-                recount.own(analysis, model).filter(pk__range=part[[0, -1]].tolist()).delete()
+        _delete_rows(analysis)
+
+
+def _delete_rows(analysis: Analysis) -> None:
+    for model in (Match, AnalysedReview):
+        ids = model.objects.filter(analysis=analysis).values_list("pk", flat=True)
+        keys = np.sort(np.fromiter(ids.iterator(BATCH_ROWS), np.int64))
+        for start in range(0, len(keys), BATCH_ROWS):
+            part = keys[start : start + BATCH_ROWS]
+            recount.own(analysis, model).filter(pk__range=part[[0, -1]].tolist()).delete()

@@ -14,6 +14,7 @@ from mining.models import Domain, Job, KeyPointSet, ModelVersion
 from mining.models.versions import Part
 from mining.progress import Progress
 from mining.services import analysis, bundles, jobs, versions
+from mining.services.monitor import BEAT_SECONDS
 from mining.services.paper import running, starting, texts
 from mining.services.paper.options import PARTS, Options
 
@@ -97,7 +98,7 @@ def _see_through(job: Job, progress: Progress) -> None:
             jobs.run(claimed, sampling.run_job, progress)
         else:
             progress(f"Waiting for another job on {job.domain}")
-            time.sleep(jobs.BEAT_SECONDS)
+            time.sleep(BEAT_SECONDS)
             jobs.recover()
         job.refresh_from_db()
     if job.status != Job.Status.DONE:

@@ -16,7 +16,7 @@ from mining.formats.reviews import Reading
 from mining.formats.sources import Source
 from mining.models import Domain, Import, Job, Upload
 from mining.progress import Progress, silent
-from mining.services import jobs, overview
+from mining.services import jobs, outages, overview
 from mining.services.imports import cleanup, overlap
 from mining.services.imports.writing import Writer
 
@@ -47,8 +47,10 @@ def run_job(domain: Domain, params: dict[str, Any], progress: Progress) -> dict[
         try:
             files = [(source_of(u), Options().updated(u.options)) for u in record.uploads.all()]
             _store(record, open_files(files, domain.import_mapping, progress), progress)
-        except Exception:
-            _give_up(record)
+        except Exception as error:
+            # The job's next attempt needs the uploads.
+            if not outages.passing(error):
+                _give_up(record)
             raise
     cleanup.delete_uploads(record)
     domain.refresh_from_db()

@@ -5,7 +5,7 @@ import pytest
 from annotation.services import campaigns, evidence, sampling
 from annotation.services.retraining.precision import Tradeoff
 from annotation.services.sources import Source
-from mining.errors import InputError
+from mining.errors import Cancelled, InputError
 from mining.neural import cross_encoder
 from mining.services import analysis, bundles, jobs
 from tests.labelled import retrained, with_match_labels, work_off
@@ -82,9 +82,9 @@ def test_rescoring_reports_under_the_same_stage_and_can_be_cancelled(matched, mo
     def progress(stage, done=0, total=0):
         stages.append(stage)
         if stages.count("Matching sentences to key points") == 2:
-            raise jobs.Cancelled
+            raise Cancelled
 
-    with pytest.raises(jobs.Cancelled):
+    with pytest.raises(Cancelled):
         analysis.run_job(matched, {"profile": "thorough"}, progress)
     matched.refresh_from_db()
     assert (matched.analysis, matched.bundle.profile) == (before, "fast")

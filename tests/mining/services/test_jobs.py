@@ -5,7 +5,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from mining.errors import InputError
+from mining.errors import Cancelled, InputError
 from mining.models import Domain, Job
 from mining.services import jobs
 from tests.processes import wait_for
@@ -139,7 +139,7 @@ def test_a_cancelled_job_that_dies_is_not_run_again(running):
 def test_an_attempt_given_up_for_dead_is_stopped_and_changes_nothing(running):
     jobs.abandon(running)
     jobs.claim(running.pk)
-    with pytest.raises(jobs.Cancelled):
+    with pytest.raises(Cancelled):
         jobs.run(running, lambda _, __, progress: wait_for(lambda: progress("Late")))
     assert (fresh(running).status, fresh(running).stage) == ("running", "")
 

@@ -3,10 +3,9 @@ from pathlib import Path
 import pytest
 from django.core.files.storage import default_storage
 
-from mining.errors import InputError
+from mining.errors import Cancelled, InputError
 from mining.models import KeyPointSet
 from mining.services import analysis, domains, key_points, overrides
-from mining.services.jobs import Cancelled
 from mining.services.report import report_html
 from tests.matched import (
     BREAKFAST,

@@ -1,9 +1,8 @@
 import pytest
 
 from annotation.services.editor import drafts, versions
-from mining.errors import ConflictError, InputError
+from mining.errors import Cancelled, ConflictError, InputError
 from mining.services import analysis, key_points
-from mining.services.jobs import Cancelled
 from tests.analysed import DIRTY, FRIENDLY, NOISY, VIEW, key_point_id
 from tests.editing import approve, edit, id_of, texts
 

@@ -1,9 +1,10 @@
 from datetime import timedelta
 
 import pytest
+from django.db import OperationalError
 from django.utils import timezone
 
-from mining.errors import InputError
+from mining.errors import Cancelled, InputError
 from mining.models import Business, Import, Job, Review
 from mining.services import domains, imports, jobs
 from mining.services.imports import drafts
@@ -70,16 +71,17 @@ def stop_with(error):
 
 def test_an_import_cancelled_as_it_runs_leaves_nothing(draft, files):
     job = jobs.claim(drafts.confirm(draft, None).pk)
-    with pytest.raises(jobs.Cancelled):
-        jobs.run(job, imports.run_job, stop_with(jobs.Cancelled()))
+    with pytest.raises(Cancelled):
+        jobs.run(job, imports.run_job, stop_with(Cancelled()))
     assert not any(model.objects.exists() for model in (Import, Review, Business))
     assert files() == []
 
 
-def test_an_import_that_the_server_interrupted_runs_again_without_doubles(draft):
+@pytest.mark.parametrize("stop", [KeyboardInterrupt, OperationalError])
+def test_an_import_that_the_server_interrupted_runs_again_without_doubles(draft, stop):
     job = jobs.claim(drafts.confirm(draft, None).pk)
-    with pytest.raises(KeyboardInterrupt):
-        jobs.run(job, imports.run_job, stop_with(KeyboardInterrupt))
+    with pytest.raises(stop):
+        jobs.run(job, imports.run_job, stop_with(stop))
     assert live(draft.domain) == []
     assert work_on(job.pk)["added"] == Review.objects.count() == 3
 

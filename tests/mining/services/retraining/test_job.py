@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from annotation.services.retraining import plans
-from mining.errors import InputError
+from mining.errors import Cancelled, InputError
 from mining.kpa.folds import Labelled
 from mining.models import Job
 from mining.services import analysis, bundles, checkpoints, domains, jobs, versions
@@ -120,10 +120,10 @@ def test_a_job_that_is_killed_while_mining_goes_on_without_training_again(matche
 def test_a_job_that_is_cancelled_while_training_leaves_no_version(domain):
     def cancelling(stage, done=0, total=0):
         if stage == "Training on all the labels":
-            raise jobs.Cancelled("Cancelled.")
+            raise Cancelled("Cancelled.")
 
     params = plans.params(plans.plan(domain, Options(trainer="head")))
-    with pytest.raises(jobs.Cancelled):
+    with pytest.raises(Cancelled):
         jobs.run_here(Job.Kind.RETRAIN, domain, params, job.run_job, cancelling)
     assert not domain.model_versions.exists()
 
