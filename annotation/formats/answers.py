@@ -3,13 +3,14 @@
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from sys import intern
 
 from mining.errors import InputError
+from mining.formats import limits
 from mining.formats.exports import unguarded
 from mining.formats.tables import read_table
 
 COLUMNS = ("item", "annotator", "answer")
-MAX_ROWS = 5_000_000
 MAX_OPTIONS = 100
 # Data frames write 1 as 1.0 once a column has a gap.
 _WHOLE = re.compile(r"-?\d+(\.0+)?")
@@ -25,27 +26,27 @@ class Answers:
 
 def read_answers(path: Path, encoding: str | None = None) -> Answers:
     """Each annotator's first answer to each item. “Yes” and “yes” are one answer."""
-    found, seen = Answers(), set()
+    found = Answers()
+    given: dict[tuple[str, str], str] = {}
     spellings: dict[str, str] = {}
-    for number, row in enumerate(read_table(path, COLUMNS, encoding)[1], 1):
+    for number, row in enumerate(read_table(path, COLUMNS, encoding, limits.ANSWERS)[1], 1):
         item, annotator, answer = (_clean(row[name]) for name in COLUMNS)
         if not answer:
             found.blank += 1
         elif not (item and annotator):
             missing = "annotator" if item else "item"
             raise InputError(f"Row {number:,} of {path.name} has no {missing}. Fill it in.")
-        elif (item, annotator) in seen:
+        elif (item, annotator) in given:
             found.repeated += 1
         else:
-            seen.add((item, annotator))
-            found.rows.append((item, annotator, spellings.setdefault(answer.casefold(), answer)))
+            # Interned, since each is repeated in many rows.
+            given[intern(item), intern(annotator)] = spellings.setdefault(answer.casefold(), answer)
         if len(spellings) > MAX_OPTIONS:
             raise InputError(
                 f"{path.name} has more than {MAX_OPTIONS} different answers. Agreement needs "
                 "answers from a fixed list, such as yes and no."
             )
-        if number > MAX_ROWS:
-            raise InputError(f"{path.name} has more than {MAX_ROWS:,} rows. Split it.")
+    found.rows = [(*pair, answer) for pair, answer in given.items()]
     if not found.rows:
         raise InputError(f"{path.name} has no answers below its header.")
     return found

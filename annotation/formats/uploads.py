@@ -6,13 +6,11 @@ from typing import NamedTuple
 
 from annotation.crowd.tasks import MATCH, Answers, Task
 from mining.errors import InputError
+from mining.formats import limits
 from mining.formats.exports import unguarded
 from mining.formats.names import squash
 from mining.formats.tables import read_table
 
-MAX_BYTES = 100 * 1024 * 1024
-MAX_ITEMS = 50_000
-MAX_JUDGMENTS = 200_000
 MAX_CHARACTERS = {
     "sentence": 2000,
     "key_point": 300,
@@ -37,7 +35,7 @@ class JudgmentRow(NamedTuple):
 
 def read_items(path: Path, task: Task) -> list[ItemRow]:
     required = ("sentence", "key_point") if task is MATCH else ("sentence",)
-    return [_item(row, task) for _, row in _rows(path, required, MAX_ITEMS)]
+    return [_item(row, task) for _, row in _rows(path, required, limits.ITEMS)]
 
 
 def read_judgments(path: Path, task: Task) -> list[JudgmentRow]:
@@ -47,7 +45,7 @@ def read_judgments(path: Path, task: Task) -> list[JudgmentRow]:
         for question in task.questions
     }
     found = []
-    for where, row in _rows(path, ("annotator",), MAX_JUDGMENTS):
+    for where, row in _rows(path, ("annotator",), limits.JUDGMENTS):
         if task is MATCH:
             row.setdefault("match", row.get("answer", ""))
         given = {
@@ -70,12 +68,12 @@ def _item(row: dict[str, str], task: Task) -> ItemRow:
     return item if task is MATCH else item._replace(key_point="")
 
 
-def _rows(path: Path, required: Sequence[str], limit: int) -> Iterator[tuple[str, dict[str, str]]]:
+def _rows(
+    path: Path, required: Sequence[str], most: limits.Size
+) -> Iterator[tuple[str, dict[str, str]]]:
     """Each row's place, for messages, and its cells by squashed column name."""
     number = 0
-    for number, cells in enumerate(read_table(path, required)[1], 1):
-        if number > limit:
-            raise InputError(f"{path.name} has more than {limit:,} rows. Split it.")
+    for number, cells in enumerate(read_table(path, required, most=most)[1], 1):
         where = f"Row {number:,} of {path.name}"
         row = {
             squash(k): unguarded(" ".join(v.replace("\0", "").split())) for k, v in cells.items()

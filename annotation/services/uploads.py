@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple, TypeVar
 
 from django.core.files import File
@@ -13,6 +12,7 @@ from annotation.formats.uploads import ItemRow
 from annotation.models import Campaign, Item, Judgment, Participant
 from annotation.services import assignment, control, items
 from mining.errors import InputError
+from mining.formats.sources import saved
 
 Rows = TypeVar("Rows")
 
@@ -52,11 +52,7 @@ def import_judgments(campaign: Campaign, upload: "File[bytes]") -> Imported:
 
 
 def _read(upload: "File[bytes]", reader: Callable[[Path, Task], Rows], task: Task) -> Rows:
-    if upload.size > uploads.MAX_BYTES:
-        raise InputError(f"The file is larger than {uploads.MAX_BYTES >> 20} MB. Split it.")
-    with TemporaryDirectory() as folder:
-        path = Path(folder, Path(upload.name or "upload").name)
-        path.write_bytes(b"".join(upload.chunks()))
+    with saved(upload) as path:
         return reader(path, task)
 
 

@@ -47,7 +47,12 @@ def clean_name(cell: str) -> str:
 
 def storable(text: str) -> str:
     """Without control characters and halves of characters, some of which databases refuse."""
-    return _SURROGATE.sub("\ufffd", _CONTROL.sub("", text))
+    return whole(_CONTROL.sub("", text))
+
+
+def whole(text: str) -> str:
+    """JSON can hold half of a character, which nothing can store, print or tokenise."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
 def clean_id(cell: str) -> str:

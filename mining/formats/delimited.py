@@ -7,17 +7,19 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
+from mining.errors import InputError
 from mining.formats import limits
 from mining.formats.headers import HEAD_ROWS, Header, Known, Row, find_header, name_cells
 
 # No text holds the last one, so it reads each line as one cell, commas and all.
 SEPARATORS = ("\t", ",", ";", "|", "\x1f")
+_REREAD_LINES = 1_000_000
 
 csv.field_size_limit(limits.CELL_CHARACTERS)
 
 
 def read_delimited(lines: Iterator[str], known: Known) -> tuple[list[str], Iterator[Row]]:
-    head = list(islice(lines, 20 * HEAD_ROWS))
+    head = limits.first(lines, 20 * HEAD_ROWS, len)
     separators: Iterable[str] = SEPARATORS
     if head and (declared := re.fullmatch(r'"?sep=([^"\r\n])"?\s*', head[0])):
         separators, head = declared[1], head[1:]
@@ -53,9 +55,20 @@ def _records(
     """Parse strictly, so that a stray quotation mark cannot swallow the rows after it."""
     taken: list[str] = []
     returned: deque[str] = deque()
+    # Each failure has its lines read again, so many long ones would take quadratic time.
+    credit = _REREAD_LINES
 
     def feed() -> Iterator[str]:
+        nonlocal credit
+        held = 0
         while line := returned.popleft() if returned else next(lines, ""):
+            held = len(line) + (held if taken else 0)
+            credit += -1 if returned else 3
+            if taken and (held > limits.LINE_CHARACTERS or credit < 0):
+                raise InputError(
+                    f"The row that begins “{taken[0][:40].strip()}” does not end. "
+                    "Check its quotation marks."
+                )
             taken.append(line)
             yield line
 

@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from mining.errors import InputError
-from mining.formats import names
+from mining.formats import limits, names
 from mining.formats.cleaning import clean_id, clean_name
 from mining.formats.headers import Row
+
+CELL_CHARACTERS = 2000
 
 
 def directory_key(columns: Sequence[str]) -> str:
@@ -15,6 +17,14 @@ def directory_key(columns: Sequence[str]) -> str:
     if any(map(names.is_text, columns)) or "name" not in map(names.squash, columns):
         return ""
     return next(filter(names.business_id_rank, columns), "")
+
+
+def check_businesses(count: int) -> None:
+    if count > limits.BUSINESSES:
+        raise InputError(
+            f"The file has more than {limits.BUSINESSES:,} businesses. Split it, or check which "
+            "column names them."
+        )
 
 
 class Directory:
@@ -27,7 +37,7 @@ class Directory:
 
     def add(self, rows: Iterable[Row], key: str) -> None:
         for row in rows:
-            cells = {names.squash(c): v for c, v in row.items() if "." not in c}
+            cells = {names.squash(c): v[:CELL_CHARACTERS] for c, v in row.items() if "." not in c}
             name = clean_name(cells.get("name", ""))
             place = ", ".join(
                 filter(None, (clean_name(cells.get(c, "")) for c in ("address", "city")))
@@ -36,6 +46,7 @@ class Directory:
             self.entries[clean_id(row.get(key, ""))] = (name, place, listed)
             self.categories.update(_split(listed))
             self._names[name] += 1
+            check_businesses(len(self.entries))
 
     def name(self, key: str) -> str:
         """With its address where a chain has several branches."""

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import chain
+from contextlib import suppress
 from typing import IO, Any
 
 import ijson
@@ -12,6 +12,7 @@ import orjson
 from mining.errors import InputError
 from mining.formats import limits
 from mining.formats.headers import BROKEN, Known, Row
+from mining.formats.json_feed import Feed, too_deep
 from mining.formats.names import is_aside, is_text
 
 LOCATION = "(location)"
@@ -44,9 +45,13 @@ def read_document(name: str, head: str, rest: IO[str], known: Known) -> Iterator
             for value in _values(head):
                 yield from _rows(_from_columns(value, known), known, {}, 0, top=True)
         else:
-            for value in ijson.items(_Utf8(head, rest), _list_path(name, head), use_float=True):
+            path = _list_path(name, head)
+            feed = Feed(head, rest, path.count(".") + 1)
+            for value in ijson.items(feed, path, use_float=True):
                 yield from _rows(value, known, {}, 0, top=False)
-    except (json.JSONDecodeError, ijson.JSONError, RecursionError) as error:
+    except RecursionError:
+        raise too_deep() from None
+    except (json.JSONDecodeError, ijson.JSONError) as error:
         cause = str(error).splitlines()[0].rstrip(".")
         raise InputError(f"{name} is not valid JSON: {cause}. Export it again.") from error
 
@@ -60,23 +65,17 @@ def _values(text: str) -> Iterator[Any]:
 
 
 def _list_path(name: str, head: str) -> str:
-    for path, event, _ in ijson.parse(_Utf8(head, None)):
-        key = path.rpartition(".")[2]
-        if event == "start_array" and (
-            not path or _REVIEW_LIST.search(key) or _WRAPPER.fullmatch(key)
-        ):
-            return f"{path}.item".lstrip(".")
-    raise InputError(f"{name} holds no list of reviews.")
-
-
-class _Utf8:
-    def __init__(self, head: str, rest: IO[str] | None) -> None:
-        step = limits.MB // 16
-        start = (head[i : i + step] for i in range(0, len(head), step))
-        self.pieces = chain(start, iter(lambda: rest.read(step) if rest else "", ""))
-
-    def read(self, size: int) -> bytes:
-        return next(self.pieces, "").encode() if size else b""
+    with suppress(ijson.IncompleteJSONError):
+        for path, event, _ in ijson.parse(Feed(head, None, limits.NESTING)):
+            key = path.rpartition(".")[2]
+            if event == "start_array" and (
+                not path or _REVIEW_LIST.search(key) or _WRAPPER.fullmatch(key)
+            ):
+                return f"{path}.item".lstrip(".")
+    raise InputError(
+        f"{name} is too large to read whole, and does not begin with a valid list of records. "
+        "Save it as JSON Lines."
+    )
 
 
 def _from_columns(value: Any, known: Known) -> Any:
@@ -166,4 +165,4 @@ def _flatten(
 
 def _check(depth: int) -> None:
     if depth > limits.NESTING:
-        raise InputError(f"The JSON is nested more than {limits.NESTING} deep. Flatten it.")
+        raise too_deep()

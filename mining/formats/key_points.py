@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from mining.errors import InputError
+from mining.formats import limits
 from mining.formats.cleaning import storable
 from mining.formats.exports import unguarded
 from mining.formats.tables import read_table
@@ -22,7 +23,7 @@ _POLARITIES = {
 
 def read_key_points(path: Path) -> list[tuple[str, str]]:
     """The distinct (text, polarity) pairs of a table with the columns key_point and polarity."""
-    _, rows = read_table(path, ("key_point", "polarity"))
+    _, rows = read_table(path, ("key_point", "polarity"), most=limits.KEY_POINTS)
     return checked((unguarded(row["key_point"]), row["polarity"]) for row in rows)
 
 

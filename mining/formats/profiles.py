@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from itertools import chain, islice
+from itertools import chain
 
 from mining.errors import InputError
 from mining.formats import limits
@@ -11,6 +11,7 @@ from mining.formats.cleaning import is_missing
 from mining.formats.headers import MARKS, Row
 
 DISTINCT = 5000
+KEPT_CELLS = 1_000_000
 SAMPLE_ROWS = 1000
 CELL_CHARACTERS = 200
 # The marks on rows, and JSON keys that could be neither stored nor shown.
@@ -23,17 +24,18 @@ class Profile:
         self.sample: list[Row] = []
         self.values: dict[str, Counter[str]] = {}
         """The cells of each column, up to the point where it has shown many different ones."""
-        while batch := list(islice(rows, SAMPLE_ROWS)):
+        for taken in limits.batches(rows, SAMPLE_ROWS):
             tick()
-            self.rows += len(batch)
-            batch = [row for row in batch if MARKS.isdisjoint(row)] or batch
+            self.rows += len(taken)
+            batch = [row for row in taken if MARKS.isdisjoint(row)] or taken
             self.sample = self.sample or batch
-            for column in dict.fromkeys(chain.from_iterable(batch)):
-                cells = self.values.setdefault(column, Counter())
-                if len(cells) < DISTINCT:
-                    cells.update([row.get(column, "")[:CELL_CHARACTERS] for row in batch])
-            if len(self.values) > limits.COLUMNS:
+            columns = dict.fromkeys(chain.from_iterable(batch))
+            if (width := len(self.values.keys() | columns)) > limits.COLUMNS:
                 raise InputError(f"The file has more than {limits.COLUMNS:,} columns. Remove some.")
+            for column in columns:
+                cells = self.values.setdefault(column, Counter())
+                if len(cells) < min(DISTINCT, KEPT_CELLS // width):
+                    cells.update([row.get(column, "")[:CELL_CHARACTERS] for row in batch])
         self.values = {
             name: cells for name, cells in self.values.items() if not _NO_NAME.search(name)
         }

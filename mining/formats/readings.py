@@ -5,7 +5,7 @@ from contextlib import closing
 from itertools import chain, islice
 
 from mining.errors import InputError
-from mining.formats import layouts, names
+from mining.formats import layouts, limits, names
 from mining.formats.directories import Directory, directory_key
 from mining.formats.options import Options
 from mining.formats.profiles import Profile
@@ -26,7 +26,7 @@ def open_file(
     """Survey up to `limit` rows of a review file. A list of businesses joins the directory."""
     table = Table(source, names.is_known, given.encoding)
     with closing(table.rows()) as rows:
-        head = list(islice(rows, 100))
+        head = next(limits.batches(rows, 100), [])
         columns = list(dict.fromkeys(chain.from_iterable(head)))
         if (key := directory_key(columns)) and _lists_businesses(columns, given):
             directory.add(chain(head, rows), key)

@@ -15,7 +15,7 @@ from mining.formats import limits, names
 from mining.formats.cleaning import clean_id, clean_name, clean_text, damage, is_missing, join_text
 from mining.formats.columns import find_branch
 from mining.formats.dates import When, parse_date
-from mining.formats.directories import Directory
+from mining.formats.directories import CELL_CHARACTERS, Directory, check_businesses
 from mining.formats.headers import BROKEN, SURPLUS, TOTALS, Row
 from mining.formats.options import Options, Question
 from mining.formats.profiles import Profile
@@ -163,7 +163,7 @@ class _RowReader:
         layout = self.layout
         if BROKEN in row or TOTALS in row:
             return NOT_JSON if BROKEN in row else NOT_A_REVIEW
-        source_id = clean_id(row.get(layout.business_id_column, ""))
+        source_id = clean_id(row.get(layout.business_id_column, ""))[:CELL_CHARACTERS]
         if self.wanted is not None and source_id not in self.wanted:
             return OTHER_CATEGORY
         rating, dated = row.get(layout.stars_column, ""), row.get(layout.date_column, "")
@@ -181,7 +181,7 @@ class _RowReader:
         when = parse_date(dated, layout.date_order, layout.export_date) if dated else When()
         if self.tally.rows == 1 and all(map(_UNIT.fullmatch, row.values())):
             return NOT_A_REVIEW
-        cell = clean_id(row.get(layout.business_column, ""))
+        cell = clean_id(row.get(layout.business_column, ""))[:CELL_CHARACTERS]
         business_key, business = self._business(source_id, cell)
         identity = self._identify(row, business_key, text, stars, when)
         if isinstance(identity, str):
@@ -228,6 +228,7 @@ class _RowReader:
             name = f"{name} ({key})"
         found = key, name[:NAME_CHARACTERS]
         self.businesses[source_id, cell] = found
+        check_businesses(len(self.businesses))
         return found
 
     def _identify(

@@ -8,13 +8,17 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any
+from tempfile import TemporaryDirectory
+from typing import IO, TYPE_CHECKING, Any
 
 from charset_normalizer import from_bytes
 
 from mining.errors import InputError
 from mining.formats import limits
 from mining.formats.options import Question
+
+if TYPE_CHECKING:
+    from django.core.files import File
 
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
@@ -40,6 +44,8 @@ class Source:
     opener: Callable[[], IO[bytes]]
     position: int = 0
     """How far into the stored bytes the current reading is."""
+    most: int = limits.STREAMED.unpacked
+    """The bytes that it may unpack to."""
 
     @classmethod
     def at(cls, path: str | Path) -> "Source":
@@ -100,6 +106,18 @@ class Source:
         return Question("encoding", f"{cause} Which encoding was the file saved in?", ENCODINGS)
 
 
+@contextmanager
+def saved(upload: "File[bytes]") -> Iterator[Path]:
+    """A temporary copy under the upload's own name, which messages quote."""
+    name = Path(upload.name or "upload").name
+    with TemporaryDirectory() as folder:
+        # A file system counts a name in bytes, and a browser in characters.
+        path = Path(folder, name.encode(errors="replace")[-200:].decode(errors="ignore"))
+        with path.open("wb") as copy:
+            copy.writelines(upload.chunks())
+        yield path
+
+
 class _Unpacked(io.RawIOBase):
     def __init__(self, source: Source, stored: IO[bytes]) -> None:
         packed = stored.read(2) == b"\x1f\x8b"
@@ -115,9 +133,12 @@ class _Unpacked(io.RawIOBase):
         buffer[: len(data)] = data
         self.count += len(data)
         self.source.position = self.stored.tell()
-        if self.count > limits.UNPACKED_BYTES:
+        name, size, most = self.source.name, self.source.size, self.source.most
+        if max(self.count, size) > most:
+            raise InputError(f"{name} unpacks to more than {limits.in_words(most)}. Split it.")
+        if self.count > max(limits.SMALL_BYTES, limits.PACKING * self.source.position):
             raise InputError(
-                f"{self.source.name} unpacks to more than {limits.UNPACKED_BYTES >> 30} GB. "
-                "Split it."
+                f"{name} unpacks to more than {limits.PACKING} times its size, as only a file that "
+                "repeats itself does. Unpack it, and check what it holds."
             )
         return len(data)

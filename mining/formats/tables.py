@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO
 
 from mining.errors import InputError
 from mining.formats import documents, limits, workbooks
+from mining.formats.cleaning import whole
 from mining.formats.delimited import read_delimited
-from mining.formats.headers import BROKEN, SURPLUS, Known, Row
+from mining.formats.headers import BROKEN, MARKS, SURPLUS, Known, Row
 from mining.formats.names import squash
 from mining.formats.sources import Source
 
@@ -20,8 +22,11 @@ _JSON = re.compile(r'\s*((//|```)[^\n]*\n\s*)?(\{\s*["}]|\[\s*[\[{"\]])')
 class Table:
     """Can be read more than once. Its attributes are set once a reading has begun."""
 
-    def __init__(self, source: Source, known: Known, encoding: str = "") -> None:
+    def __init__(
+        self, source: Source, known: Known, encoding: str = "", most_rows: int = 0
+    ) -> None:
         self.source, self.known = source, known
+        self._most_rows = most_rows or limits.STREAMED.rows
         self.encoding, self._named = encoding, bool(encoding)
         self.header: list[str] = []
         """Empty for JSON, where each row has its own keys."""
@@ -32,15 +37,22 @@ class Table:
             signature = stream.read(4)
         if signature in workbooks.SIGNATURES:
             self.encoding = ""
-            self.header, rows, self.unread_sheets = workbooks.read_workbook(self.source, self.known)
-            yield from rows
+            with workbooks.read_workbook(self.source, self.known) as read:
+                self.header, rows, self.unread_sheets = read
+                yield from self._counted(rows)
             return
         self.encoding = self.encoding or self.source.encoding()
         with self.source.text(self.encoding, named=self._named) as text:
-            rows = self._parse(text)
-            yield from islice(rows, limits.ROWS)
-            if next(rows, None):
-                raise InputError(f"{self.source.name} has over {limits.ROWS:,} rows. Split it.")
+            yield from self._counted(self._parse(text))
+
+    def _counted(self, rows: Iterator[Row]) -> Iterator[Row]:
+        name = self.source.name
+        for row in islice(rows, self._most_rows):
+            if len(row) > limits.COLUMNS + len(MARKS):
+                raise InputError(f"{name} has more than {limits.COLUMNS:,} columns. Remove some.")
+            yield row
+        if next(rows, None):
+            raise InputError(f"{name} has more than {self._most_rows:,} rows. Split it.")
 
     def _parse(self, text: IO[str]) -> Iterator[Row]:
         name = self.source.name
@@ -59,8 +71,8 @@ class Table:
             self.header, rows = read_delimited(lines, self.known)
             return rows
         filled = [line for line in head if line.strip()]
-        whole = [line[0] == "{" and documents.parse_line(line) is not None for line in filled]
-        if len(filled) > 1 and sum(whole) * 2 >= len(filled) and filled[0][0] == "{":
+        complete = [line[0] == "{" and documents.parse_line(line) is not None for line in filled]
+        if len(filled) > 1 and sum(complete) * 2 >= len(filled) and filled[0][0] == "{":
             return documents.read_lines(lines, self.known)
         start += text.read(limits.DOCUMENT_CHARACTERS)
         return documents.read_document(name, start, text, self.known)
@@ -80,15 +92,19 @@ class Table:
 
 
 def read_table(
-    path: str | Path, required: Sequence[str], encoding: str | None = None
+    path: str | Path,
+    required: Sequence[str],
+    encoding: str | None = None,
+    most: limits.Size = limits.STREAMED,
 ) -> tuple[list[str], Iterator[dict[str, str]]]:
     """The header and rows of a table with known columns, which are keyed as they are required."""
     wanted = {squash(name): name for name in required}
-    table = Table(Source.at(path), lambda cell: squash(cell) in wanted, encoding or "")
+    source = replace(Source.at(path), most=most.unpacked)
+    table = Table(source, lambda cell: squash(cell) in wanted, encoding or "", most.rows)
     rows = table.rows()
-    head = list(islice(rows, 1000))
+    head = next(limits.batches(rows, 1000), [])
     found = table.header or list(dict.fromkeys(key for row in head for key in row if key != BROKEN))
-    keys = {name: wanted.pop(squash(name), name) for name in found}
+    keys = {name: wanted.pop(squash(name), whole(name)) for name in found}
     if missing := list(wanted.values()):
         raise InputError(
             f"{table.source.name} has no column named {' or '.join(missing)}. "
@@ -100,7 +116,14 @@ def read_table(
             if BROKEN in row or SURPLUS in row:
                 fault = "is not valid JSON" if BROKEN in row else "has more cells than the header"
                 raise InputError(f"Row {number:,} of {table.source.name} {fault}.")
-            yield {key: row.get(name, "") for name, key in keys.items()}
+            cells = {key: whole(row.get(name, "")) for name, key in keys.items()}
+            for name in required:
+                if len(cells[name]) > limits.TEXT_CHARACTERS:
+                    raise InputError(
+                        f"Row {number:,} of {source.name} has over {limits.TEXT_CHARACTERS:,} "
+                        f"characters as its {name}. Shorten it."
+                    )
+            yield cells
 
     wanted.update({squash(name): name for name in required})
     return list(keys.values()), keyed()

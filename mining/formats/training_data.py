@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from mining.errors import InputError
+from mining.formats import limits
+from mining.formats.cleaning import clean_id, storable
 from mining.formats.tables import read_table
 from mining.kpa.polarity import OPINIONS, Polarity
 from mining.kpa.shared_task import Pair
@@ -46,11 +48,17 @@ def read_argkp(folder: Path, split: str) -> list[Pair]:
         for row, label in _rows(labelled, ("arg_id", "key_point_id", "label"), _match, "0 or 1")
     }
     groups = defaultdict(list)
-    for row in read_table(key_points, ("key_point_id", "key_point", "topic", "stance"))[1]:
+    for row in _read(key_points, ("key_point_id", "key_point", "topic", "stance")):
         groups[row["topic"], row["stance"]].append((row["key_point_id"], row["key_point"]))
+    asked = list(_read(arguments, ("arg_id", "argument", "topic", "stance")))
+    if sum(len(groups[row["topic"], row["stance"]]) for row in asked) > limits.TRAINING_PAIRS:
+        raise InputError(
+            f"{arguments.name} and {key_points.name} make more than {limits.TRAINING_PAIRS:,} "
+            "pairs. Divide them into more topics."
+        )
     pairs = [
         Pair(row["arg_id"], row["argument"], text, group, labels.get((row["arg_id"], key)))
-        for row in read_table(arguments, ("arg_id", "argument", "topic", "stance"))[1]
+        for row in asked
         for group in [(row["topic"], row["stance"])]
         for key, text in groups[group]
     ]
@@ -77,13 +85,19 @@ def read_sentences(path: Path) -> list[tuple[str, Polarity]]:
     return found
 
 
+def _read(path: Path, columns: tuple[str, ...]) -> Iterator[dict[str, str]]:
+    """Tidied, since ids, topics and stances must be equal across files that were saved apart."""
+    for row in read_table(path, columns, most=limits.TRAINING_DATA)[1]:
+        yield {name: clean_id(" ".join(storable(row[name]).split())) for name in columns}
+
+
 def _rows(
     path: Path, columns: tuple[str, ...], parse: Callable[[str], Value], expected: str
 ) -> Iterator[tuple[dict[str, str], Value]]:
     """Each row, with the value in the last of the columns."""
-    for number, row in enumerate(read_table(path, columns)[1], 1):
+    for number, row in enumerate(_read(path, columns), 1):
         try:
-            yield row, parse(row[columns[-1]].strip())
+            yield row, parse(row[columns[-1]])
         except (KeyError, ValueError):
             raise InputError(
                 f"Row {number:,} of {path.name}: {columns[-1]} must be {expected}."

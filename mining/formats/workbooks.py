@@ -1,87 +1,105 @@
 """Excel and OpenDocument workbooks."""
 
-import io
-import zipfile
-from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import suppress
-from itertools import islice
-from typing import Any
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import chain
+from tempfile import TemporaryFile
+from typing import Any, NamedTuple
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum
+import orjson
 
 from mining.errors import InputError
-from mining.formats import limits
-from mining.formats.headers import HEAD_ROWS, Known, Row, find_header, name_cells
+from mining.formats import limits, workbook_reader
+from mining.formats.headers import HEAD_ROWS, Header, Known, Row, find_header, name_cells
 from mining.formats.sources import Source
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 SHEET = "(sheet)"
 
 
-def read_workbook(source: Source, known: Known) -> tuple[list[str], Iterator[Row], list[str]]:
+class _Sheet(NamedTuple):
+    name: str
+    height: int
+    head: list[list[str]]
+    header: Header
+
+
+@contextmanager
+def read_workbook(
+    source: Source, known: Known
+) -> Iterator[tuple[list[str], Iterator[Row], list[str]]]:
     """The sheet that looks most like the table, with those like it; and the others' names."""
-    sheets = [(s, find_header(list(islice(_grid(s), HEAD_ROWS)), known)) for s in _sheets(source)]
-    if not sheets:
-        return [], iter(()), []
-    _, best = max(sheets, key=lambda pair: (pair[1].known, pair[0].height))
-    spelling = {name.casefold(): name for name in best.names}
-    wanted = {name for name in best.names if known(name)} or set(best.names)
-    for _, header in sheets:
-        header.names[:] = [spelling.get(name.casefold(), name) for name in header.names]
-    alike = [pair for pair in sheets if len(wanted & set(pair[1].names)) * 3 > len(wanted) * 2]
-    unread = [sheet.name for sheet, header in sheets if (sheet, header) not in alike]
-    rows = (
-        {**row, SHEET: sheet.name} if len(alike) > 1 else row
-        for sheet, header in alike
-        for row in name_cells(header, islice(_grid(sheet), header.rows, None), " ")
-    )
-    return best.names, rows, unread
+    with _reader(source) as next_line:
+        opening = next_line()
+        if "error" in opening:
+            raise _refusal(source, **opening)
+        sheets = [
+            _Sheet(name, height, head, find_header(head, known))
+            for name, height, head in opening["sheets"]
+        ]
+        if not sheets:
+            yield [], iter(()), []
+            return
+        best = max(sheets, key=lambda sheet: (sheet.header.known, sheet.height)).header.names
+        spelling = {name.casefold(): name for name in best}
+        wanted = {name for name in best if known(name)} or set(best)
+        for sheet in sheets:
+            sheet.header.names[:] = [spelling.get(it.casefold(), it) for it in sheet.header.names]
+        unread = [
+            s.name for s in sheets if len(wanted & set(s.header.names)) * 3 <= len(wanted) * 2
+        ]
+
+        def rows() -> Iterator[Row]:
+            for name, _, head, header in sheets:
+                grid = chain(head[header.rows :], iter(next_line, None))
+                for row in name_cells(header, grid, " "):
+                    if name not in unread:
+                        yield {**row, SHEET: name} if len(sheets) - len(unread) > 1 else row
+
+        yield best, rows(), unread
 
 
-def _sheets(source: Source) -> list[CalamineSheet]:
-    with source.binary() as stream:
-        data = stream.read(limits.WORKBOOK_BYTES + 1)
-    try:
-        size = len(data)
-        if size <= limits.WORKBOOK_BYTES and data.startswith(b"PK"):
-            size = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
-        if size > limits.WORKBOOK_BYTES:
-            raise InputError(
-                f"{source.name} unpacks to more than {limits.WORKBOOK_BYTES >> 20} MB, the most "
-                "for a workbook. Save it as CSV."
-            )
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        names = [s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-        # OpenDocument is the one format whose merged cells cannot be loaded.
-        merges = b"opendocument.spreadsheet" not in data[:100]
-        sheets = [book.get_sheet_by_name(name, load_merged_cells=merges) for name in names]
-        return [sheet for sheet in sheets if sheet.height]
-    except (CalamineError, zipfile.BadZipFile) as error:
-        raise InputError(
-            f"{source.name} is not a readable workbook ({error}). If it is a ZIP archive, unpack "
-            "it; if it has a password, save it without."
-        ) from error
+@contextmanager
+def _reader(source: Source) -> Iterator[Callable[[], Any]]:
+    """Runs `workbook_reader`, and gives a function that returns its next line."""
+    most = min(limits.WORKBOOK_BYTES, source.most)
+    caps = limits.WORKBOOK_MEMORY, limits.WORKBOOK_SECONDS, HEAD_ROWS, most, limits.WORKBOOK_CELLS
+    with TemporaryFile() as copy:
+        with source.binary() as stream:
+            while piece := stream.read(limits.MB):
+                if copy.tell() + copy.write(piece) > most:
+                    raise _refusal(source, workbook_reader.UNPACKS)
+        copy.seek(0)
+        with subprocess.Popen(
+            [sys.executable, "-P", workbook_reader.__file__, *map(str, caps)],
+            stdin=copy,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        ) as child:
+
+            def next_line() -> Any:
+                line = child.stdout.readline(limits.RECORD_CHARACTERS) if child.stdout else b""
+                if not line.endswith(b"\n"):
+                    raise _refusal(source, workbook_reader.SPREADS)
+                return orjson.loads(line)
+
+            try:
+                yield next_line
+            finally:
+                child.kill()
 
 
-def _grid(sheet: CalamineSheet) -> Iterator[list[str]]:
-    """A cell merged down several rows, such as a business's name, holds for each of them."""
-    left = sheet.start[1] if sheet.start else 0
-    merged: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
-    with suppress(CalamineError):
-        for (top, column), (bottom, _) in sheet.merged_cell_ranges:
-            merged[top].append((column - left, bottom))
-    held: dict[int, tuple[str, int]] = {}
-    for number, row in enumerate(sheet.iter_rows()):
-        cells = [_cell(value) for value in row]
-        for column, bottom in merged.pop(number, ()):
-            if 0 <= column < len(cells):
-                held[column] = cells[column], bottom
-        for column, (cell, bottom) in held.items():
-            cells[column] = cell if number <= bottom else cells[column]
-        yield cells
-
-
-def _cell(value: Any) -> str:
-    # Every number is a float to a spreadsheet, ids included.
-    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+def _refusal(source: Source, error: str, cause: str = "") -> InputError:
+    most = limits.in_words(min(limits.WORKBOOK_BYTES, source.most))
+    messages = {
+        workbook_reader.UNPACKS: f"unpacks to more than {most}, the most for this workbook. Save "
+        "it as CSV.",
+        workbook_reader.SPREADS: "is damaged, or too large for a workbook: its sheets may span "
+        f"{limits.WORKBOOK_CELLS:,} cells, empty ones included. Delete any cell that lies far from "
+        "the table, or copy the table to a new file and save that as CSV.",
+        workbook_reader.UNREADABLE: f"is not a readable workbook ({cause}). If it is a ZIP "
+        "archive, unpack it; if it has a password, save it without.",
+    }
+    return InputError(f"{source.name} {messages[error]}")

@@ -6,13 +6,13 @@ from itertools import compress
 from pathlib import Path
 
 from mining.errors import InputError
+from mining.formats import limits
 from mining.formats.tables import read_table
 from mining.kpa.matching import Encoded, Scores
 from mining.kpa.polarity import Polarity
 from mining.neural import profiles
 from mining.neural.bundle import Models
 from mining.progress import Progress
-from mining.services.bulk import batched
 
 # Also how often `thorough`, which reads every pair, reports its progress.
 _ROWS = 2000
@@ -65,8 +65,10 @@ def scored_table(
     yield [_free_name(name, header) if name in task.adds else name for name in header] + list(
         task.adds
     )
-    for number, batch in enumerate(batched(rows, _ROWS)):
-        progress("Scoring", number * _ROWS, total)
+    done = 0
+    for batch in limits.batches(rows, _ROWS):
+        progress("Scoring", done, total)
+        done += len(batch)
         filled = [all(row[name].strip() for name in task.reads) for row in batch]
         texts = [[row[name] for row in compress(batch, filled)] for name in task.reads]
         added = zip(*task.run(models, *map(models.encode, texts)), strict=True)

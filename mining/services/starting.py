@@ -1,14 +1,13 @@
 """Asking for an analysis: what can be refused at once is, before anything waits in a queue."""
 
 from collections.abc import Sequence
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.core.files import File
 
 from mining.errors import InputError
 from mining.formats.key_points import checked, read_key_points
+from mining.formats.sources import saved
 from mining.models import Domain, Job, Review
 from mining.services import jobs
 
@@ -40,9 +39,5 @@ def start_analysis(
 
 
 def uploaded_key_points(upload: "File[bytes]") -> list[tuple[str, str]]:
-    with TemporaryDirectory() as folder:
-        # Under its own name, which the reader quotes in its messages.
-        path = Path(folder) / Path(upload.name or "key_points.csv").name
-        with path.open("wb") as copy:
-            copy.writelines(upload.chunks())
+    with saved(upload) as path:
         return read_key_points(path)

@@ -144,7 +144,7 @@ def test_an_unreadable_encoding_is_a_question_that_the_user_can_answer():
         ('[{"text": "Hot"},', "not valid JSON"),
         ('```json\n{\n"text": "Hot"\n}\n```', "not valid JSON"),
         ('{"a":' * 50 + "1" + "}" * 50, "nested"),
-        ("[" * 5000 + "]" * 5000, "not valid JSON"),
+        ("[" * 5000 + "]" * 5000, "nested"),
         (gzip.compress(PLAIN.encode())[:-12], "cannot be read"),
         (b"PK\x03\x04 cut short", "workbook"),
         (b"%PDF-1.7\n", "not CSV"),
@@ -160,10 +160,10 @@ def test_a_broken_file_is_refused_with_its_cause(content, cause):
 @pytest.mark.parametrize(
     ("limit", "content", "cause"),
     [
-        ("UNPACKED_BYTES", FORMS["gzip"], "unpacks"),
         ("WORKBOOK_BYTES", FORMS["a workbook"], "Save it as CSV"),
         ("LINE_CHARACTERS", PLAIN, "Line 1"),
-        ("ROWS", PLAIN, "Split it"),
+        ("WORKBOOK_CELLS", FORMS["a workbook"], "far from the table"),
+        ("BUSINESSES", "hotel,text\nInn,Hot\nBar,Cold", "more than 1 businesses"),
     ],
     ids=range(4),
 )
