@@ -21,6 +21,11 @@ def between(low: float, high: float) -> list[Any]:
     return [MinValueValidator(low), MaxValueValidator(high)]
 
 
+class CampaignManager(models.Manager["Campaign"]):
+    def get_queryset(self) -> models.QuerySet["Campaign"]:
+        return super().get_queryset().filter(deleted=False)
+
+
 class Campaign(models.Model):
     """One task, a set of items, and the rules by which people judge them."""
 
@@ -126,6 +131,12 @@ class Campaign(models.Model):
     created = models.DateTimeField(auto_now_add=True)
     launched = models.DateTimeField(null=True, blank=True)
     closed = models.DateTimeField(null=True, blank=True)
+    deleted = models.BooleanField(
+        default=False, db_default=False, editable=False, help_text="It is going with its domain."
+    )
+
+    objects = CampaignManager()
+    with_deleted = models.Manager["Campaign"]()
 
     class Meta:
         ordering = ("-pk",)
