@@ -3,6 +3,7 @@ from django.urls import include, path
 
 from kpa_server import failures
 from kpa_server.api import views as api
+from kpa_server.intake.middleware import bad_request
 
 urlpatterns = [
     path("admin/", admin.site.urls),
@@ -15,5 +16,6 @@ urlpatterns = [
     path("", include("mining.views.urls")),
 ]
 
+handler400 = bad_request
 handler404 = api.not_found
 handler500 = failures.server_error

@@ -8,8 +8,10 @@ from typing import Any
 from django.conf import settings
 from waitress import create_server
 
+from kpa_server.intake.channel import Channel
 from kpa_server.wsgi import application
 from mining.errors import InputError
+from mining.formats import limits
 
 LOOPBACK = "127.0.0.1"
 
@@ -39,13 +41,15 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def server(listener: socket.socket) -> Any:
-    return create_server(
+    made = create_server(
         application,
         sockets=[listener],
         threads=8,
-        max_request_body_size=settings.MAX_UPLOAD_BYTES,
+        max_request_body_size=limits.UPLOAD_BYTES + 1,
         **_proxy(listener),
     )
+    made.channel_class = Channel
+    return made
 
 
 def address(listener: socket.socket) -> str:

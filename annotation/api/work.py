@@ -3,7 +3,6 @@
 from django.db.models import BigIntegerField
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.parsers import JSONParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -12,6 +11,7 @@ from annotation.models import Batch
 from annotation.services import answering
 from annotation.services.batches import Stage
 from mining.access import PUBLIC
+from mining.api.parsers import JSONParser
 from mining.errors import InputError
 
 MAX_BYTES = 4096

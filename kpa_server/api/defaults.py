@@ -1,9 +1,7 @@
 """The classes that every API endpoint shares."""
 
-from typing import Any
-
-from rest_framework import authentication, pagination, parsers
-from rest_framework.exceptions import AuthenticationFailed, ParseError
+from rest_framework import authentication, pagination
+from rest_framework.exceptions import AuthenticationFailed
 
 from kpa_server.accounts import services
 from kpa_server.accounts.models import ApiToken, User
@@ -17,14 +15,6 @@ class TokenAuthentication(authentication.TokenAuthentication):
         if token is None:
             raise AuthenticationFailed("This token is unknown or has been revoked.")
         return token.user, token
-
-
-class JSONParser(parsers.JSONParser):
-    def parse(self, *args: Any, **kwargs: Any) -> Any:
-        try:
-            return super().parse(*args, **kwargs)
-        except RecursionError:
-            raise ParseError("The JSON is nested too deeply.") from None
 
 
 class Pagination(pagination.PageNumberPagination):

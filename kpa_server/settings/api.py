@@ -7,9 +7,9 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_PERMISSION_CLASSES": ["mining.access.HasRole"],
     "DEFAULT_PARSER_CLASSES": [
-        "kpa_server.api.defaults.JSONParser",
-        "rest_framework.parsers.FormParser",
-        "rest_framework.parsers.MultiPartParser",
+        "mining.api.parsers.JSONParser",
+        "mining.api.parsers.FormParser",
+        "mining.api.parsers.MultiPartParser",
     ],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "kpa_server.api.defaults.Pagination",

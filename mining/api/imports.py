@@ -1,7 +1,6 @@
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework.generics import ListAPIView, RetrieveAPIView
-from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -13,6 +12,7 @@ from mining.api.import_serializers import (
     ImportSerializer,
     UploadSerializer,
 )
+from mining.api.parsers import MultiPartParser
 from mining.errors import InputError
 from mining.models import Import
 from mining.services import imports

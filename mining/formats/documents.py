@@ -12,8 +12,9 @@ import orjson
 from mining.errors import InputError
 from mining.formats import limits
 from mining.formats.headers import BROKEN, Known, Row
-from mining.formats.json_feed import Feed, too_deep
+from mining.formats.json_feed import Feed
 from mining.formats.names import is_aside, is_text
+from mining.formats.values import too_deep
 
 LOCATION = "(location)"
 

@@ -7,14 +7,11 @@ from typing import IO
 
 from mining.errors import InputError
 from mining.formats import limits
+from mining.formats.values import too_deep
 
 _PIECE = limits.MB // 16
 _STEPS = {"[": 1, "{": 1, "]": -1, "}": -1, ",": 0}
 _MARK = re.compile(r"[][{},]")
-
-
-def too_deep() -> InputError:
-    return InputError(f"The JSON is nested more than {limits.NESTING} deep. Flatten it.")
 
 
 class Feed:

@@ -49,8 +49,3 @@ def test_the_schema_is_valid_and_describes_every_endpoint_without_a_warning():
 def test_a_wrong_address_is_answered_in_json(api, path):
     response = api.get(path)
     assert (response.status_code, list(response.json())) == (404, ["detail"])
-
-
-def test_json_that_is_nested_too_deeply_is_refused(api):
-    response = api.post("/api/v1/domains/", "[" * 100_000, content_type="application/json")
-    assert response.status_code == 400

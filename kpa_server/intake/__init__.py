@@ -1,0 +1,1 @@
+"""What a request may bring, checked before any view sees it."""
