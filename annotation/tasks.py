@@ -3,7 +3,6 @@
 And for the editor: answer its questions.
 """
 
-import logging
 import os
 import threading
 import time
@@ -12,15 +11,13 @@ from typing import Any
 from celery import shared_task
 from celery.signals import worker_ready
 from django.core.cache import caches
-from django.db import connection
 from django.utils.module_loading import import_string
 
 from annotation.services import control
 from annotation.services.evidence import asking
 from mining.models import Domain, Job
+from mining.services import chores, locks
 from mining.tasks import HANDLERS
-
-logger = logging.getLogger(__name__)
 
 HANDLERS[Job.Kind.SAMPLE] = "annotation.services.sampling.run_job"
 HANDLERS[Job.Kind.EVALUATE] = "annotation.services.evaluation.running.run_job"
@@ -41,55 +38,65 @@ def _keep_reviewing() -> None:
     # Annotators come first where cores are few. On Linux this slows no other thread.
     os.nice(10)
     resting: dict[int, float] = {}
-    while True:
-        time.sleep(POLL_SECONDS)
-        try:
-            for campaign in control.due():
+
+    def review() -> None:
+        # Two workers' reviews of one campaign could store the older labels last.
+        with locks.held("review", wait=False) as ours:
+            for campaign in control.due() if ours else ():
                 began = time.monotonic()
                 if resting.get(campaign.pk, 0) <= began:
                     # Should this one fail, the others get their turn before it is tried again.
                     resting[campaign.pk] = began + REST * POLL_SECONDS
                     control.review(campaign)
                     resting[campaign.pk] = began + REST * (time.monotonic() - began)
-        except Exception:
-            logger.exception("Could not review the campaigns; trying again shortly")
-            connection.close()
+
+    chores.repeat("review the campaigns", review, POLL_SECONDS)
 
 
 # Named, not imported: only the interactive worker may load the model libraries.
 EVIDENCE = "annotation.services.evidence"
 # The embedded broker would otherwise look for a question only once a second.
 QUESTION_POLL_SECONDS = 0.04
+_models_in_use = threading.Lock()
 
 
 @shared_task
 def answer(key: str) -> None:
-    import_string(f"{EVIDENCE}.answering.answer")(key)
+    with _models_in_use:
+        import_string(f"{EVIDENCE}.answering.answer")(key)
 
 
 @shared_task
 def warm_up(domain_id: int | None = None) -> None:
-    import_string(f"{EVIDENCE}.warming.warm_up")(domain_id)
+    with _models_in_use:
+        import_string(f"{EVIDENCE}.warming.warm_up")(domain_id)
 
 
 @worker_ready.connect
 def start_answering(sender: Any, **_: object) -> None:
     if asking.QUEUE in sender.app.amqp.queues.consume_from:
         sender.connection.transport.polling_interval = QUESTION_POLL_SECONDS
-        threading.Thread(target=_keep_ready, daemon=True).start()
+        for loop in (_keep_showing, _keep_warm):
+            threading.Thread(target=loop, daemon=True).start()
 
 
-def _keep_ready() -> None:
-    """Show that the worker lives, and have it load each new analysis before anyone asks."""
+def _keep_showing() -> None:
+    def show() -> None:
+        caches["answers"].set(asking.ALIVE, True, 5 * POLL_SECONDS)
+        asking.discard_expired()
+
+    chores.repeat("show that previews are answered", show, POLL_SECONDS)
+
+
+def _keep_warm() -> None:
+    """Load each new analysis before anyone asks. Not by a message, which one worker would take."""
     warmed = None
-    while True:
-        try:
-            caches["answers"].set(asking.ALIVE, True, 5 * POLL_SECONDS)
-            if (current := set(Domain.objects.values_list("analysis__opinions"))) != warmed:
-                warm_up.apply_async(queue=asking.QUEUE)
-                warmed = current
-            asking.discard_expired()
-        except Exception:
-            logger.exception("Could not prepare for previews; trying again shortly")
-            connection.close()
-        time.sleep(POLL_SECONDS)
+
+    def warm() -> None:
+        nonlocal warmed
+        if (current := set(Domain.objects.values_list("analysis__opinions"))) != warmed:
+            # Once only, even if it fails: whoever asks a question is told what is wrong.
+            warmed = current
+            warm_up.run()
+
+    chores.repeat("prepare for previews", warm, POLL_SECONDS)

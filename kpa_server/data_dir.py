@@ -8,6 +8,8 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from mining.services import locks
+
 DATABASE = "kpa.sqlite3"
 BROKER = "broker.sqlite3"
 
@@ -28,7 +30,7 @@ def create(folder: Path) -> str:
 
 def migrate(folder: Path) -> None:
     """Bring the database up to date. Asking first spares most commands the slower `migrate`."""
-    with FileLock(folder / "migrate.lock", mode=0o600):
+    with locks.held("migrate"):
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)

@@ -1,21 +1,13 @@
-"""One of `serve`'s workers: `python -m kpa_server.worker QUEUE`."""
+"""One worker of `serve` or `worker`: `python -m kpa_server.worker QUEUE`."""
 
 import os
-import signal
 import sys
-import threading
 import warnings
 
 from celery.exceptions import SecurityWarning
 
 from kpa_server.celery import app
-
-
-def stop_with_parent() -> None:
-    """Standard input is a pipe from `serve`, which closes however that ends, even by kill -9."""
-    while os.read(sys.stdin.fileno(), 1):
-        pass
-    os.killpg(os.getpid(), signal.SIGTERM)
+from mining import children
 
 
 def main(queue: str) -> None:
@@ -26,13 +18,13 @@ def main(queue: str) -> None:
         os.environ["OPENBLAS_NUM_THREADS"] = "1"
     # In a container Celery would advise `--uid`, which `serve` lacks, once for each worker.
     warnings.simplefilter("ignore", SecurityWarning)
-    threading.Thread(target=stop_with_parent, daemon=True).start()
+    children.stop_with_parent(os.killpg)
     app.start(
         [
             "--quiet",
             "worker",
             f"--queues={queue}",
-            f"--hostname={queue}@%h",
+            f"--hostname={queue}-{os.getpid()}@%h",
             "--without-gossip",
             "--without-mingle",
             "--without-heartbeat",

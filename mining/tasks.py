@@ -1,20 +1,14 @@
 """How a worker takes a job, and which service does each kind."""
 
-import logging
-import subprocess
-import sys
 import threading
-import time
 
 from celery import shared_task
 from celery.signals import worker_ready
 from celery.worker import state as worker_state
-from django.db import connection
 
+from mining import children
 from mining.models import Job
-from mining.services import imports, jobs
-
-logger = logging.getLogger(__name__)
+from mining.services import chores, imports, jobs
 
 SWEEP_SECONDS = 3
 
@@ -35,8 +29,7 @@ def run_job(job_id: int) -> None:
     if worker_state.should_stop is not None:
         jobs.hand_back(job_id)
     elif job := jobs.claim(job_id):
-        command = [sys.executable, "-P", "-m", "django", "run_job", str(job.pk), str(job.started)]
-        subprocess.run(command, stdin=subprocess.DEVNULL, check=False)
+        children.run_command("run_job", job.pk, job.started)
         jobs.abandon(job)
         jobs.send_due()
 
@@ -44,16 +37,11 @@ def run_job(job_id: int) -> None:
 @worker_ready.connect
 def start_sweeping(**_: object) -> None:
     """Every worker looks for lost jobs and stale uploads, so there is no scheduler to keep."""
-    threading.Thread(target=_keep_sweeping, daemon=True).start()
+    sweeping = "look for lost jobs", _sweep, SWEEP_SECONDS
+    threading.Thread(target=chores.repeat, args=sweeping, daemon=True).start()
 
 
-def _keep_sweeping() -> None:
-    while True:
-        try:
-            jobs.recover()
-            jobs.send_due()
-            imports.sweep()
-        except Exception:
-            logger.exception("Could not look for lost jobs; trying again shortly")
-            connection.close()
-        time.sleep(SWEEP_SECONDS)
+def _sweep() -> None:
+    jobs.recover()
+    jobs.send_due()
+    imports.sweep()

@@ -56,3 +56,15 @@ def serving(data_dir, *options):
             yield Server(process, data_dir, url.rstrip("/"), setup_url)
         finally:
             process.terminate()
+
+
+@contextmanager
+def working(data_dir, *queues, **settings):
+    """`kpa worker`, with any further environment variables."""
+    command, env = [*MANAGE, "worker", *queues], environment(data_dir) | settings
+    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            assert process.stdout.readline().startswith("Workers are running")
+            yield process
+        finally:
+            process.terminate()

@@ -1,6 +1,7 @@
 """The apps, and where things are."""
 
 import os
+import sys
 from pathlib import Path
 
 import django_stubs_ext
@@ -23,7 +24,11 @@ ASSETS = PACKAGE.parent if IN_CHECKOUT else PACKAGE
 DEFAULT_DATA_DIR = PACKAGE.parent / "data" if IN_CHECKOUT else "~/.local/share/kpa"
 DATA_DIR = Path(env.str("KPA_DATA_DIR", "") or DEFAULT_DATA_DIR).expanduser().resolve()
 
-SECRET_KEY = data_dir.create(DATA_DIR)
+_own_key = data_dir.create(DATA_DIR)
+# Several machines need the same one.
+SECRET_KEY = env.str("KPA_SECRET_KEY", "") or _own_key
+if SECRET_KEY is not _own_key and (len(SECRET_KEY) < 50 or len(set(SECRET_KEY)) < 5):
+    sys.exit("KPA_SECRET_KEY needs 50 or more random characters. Try: openssl rand -hex 32")
 DEBUG = False
 ROOT_URLCONF = "kpa_server.urls"
 WSGI_APPLICATION = "kpa_server.wsgi.application"

@@ -60,6 +60,8 @@ FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 CELERY_BROKER_URL = (
     env.str("CELERY_BROKER_URL", "") or f"sqla+sqlite:///{DATA_DIR / data_dir.BROKER}"
 )
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_QUEUES = {name: {"routing_key": name} for name in ("interactive", "default", "gpu")}
 CELERY_TASK_DEFAULT_QUEUE = "default"
 CELERY_TASK_IGNORE_RESULT = True
@@ -71,7 +73,7 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_REDIRECT_STDOUTS = False
 
-CACHES = {
+CACHES: dict[str, dict[str, object]] = {
     "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
     # How the interactive worker hands previews to the web server.
     "answers": {
@@ -79,3 +81,11 @@ CACHES = {
         "LOCATION": DATA_DIR / "answers",
     },
 }
+if CELERY_BROKER_URL.startswith(("redis://", "rediss://")):
+    # Or a Redis whose machine has vanished would be waited for without end.
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 5, "socket_timeout": 30}
+    CACHES["answers"] = {
+        "BACKEND": "annotation.services.evidence.redis_cache.Cache",
+        "LOCATION": CELERY_BROKER_URL,
+        "KEY_PREFIX": "answers",
+    }

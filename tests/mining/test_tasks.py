@@ -80,6 +80,13 @@ def test_a_job_is_run_again_when_its_whole_worker_is_killed(job, gate):
         assert once(job, status="done").attempts == 2
 
 
+def test_a_job_stops_and_goes_back_in_the_queue_when_only_its_worker_is_killed(job):
+    with worker() as workers:
+        once(job, stage="Holding")
+        os.kill(workers["default"].pid, signal.SIGKILL)
+        assert once(job, status="queued").attempts == 0
+
+
 def test_a_job_whose_message_was_lost_is_still_run(job, gate):
     assert app.control.purge() == 1
     Job.objects.update(sent=timezone.now() - timedelta(hours=1))

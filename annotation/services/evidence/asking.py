@@ -1,10 +1,11 @@
 """Putting a question to the `interactive` worker, and waiting for its answer.
 
-The answer comes back through a file cache, not the database, whose one write lock a long job may
-be holding. Its key covers all that it depends on, so a question asked again needs no worker.
+The answer comes back through a cache, not the database, whose one write lock a long job may be
+holding. Its key covers all that it depends on, so a question asked again needs no worker.
 """
 
 import json
+import logging
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -22,6 +23,8 @@ from mining.errors import InputError
 from mining.models import Domain
 from mining.services.key_points import Point
 
+logger = logging.getLogger(__name__)
+
 QUEUE = "interactive"
 ALIVE = "worker-alive"
 MAX_POINTS = 2000
@@ -33,9 +36,9 @@ KEPT_SECONDS = 300
 
 _NO_WORKER = (
     "Previews need the interactive worker, which is not running or still starting. Start kpa "
-    "with `kpa serve`, or start a worker on the queue “interactive”. Your edits are saved "
-    "all the same."
+    "with `kpa serve`, or run `kpa worker interactive`. Your edits are saved all the same."
 )
+_NO_BROKER = "Previews cannot reach the broker. Try again in a moment. Your edits are saved."
 
 
 class Unavailable(InputError):  # noqa: N818
@@ -65,6 +68,15 @@ def ask(kind: str, domain: Domain, *lists: Sequence[Point], business: int = 0) -
         kind, domain.pk, tuple([Point(*it) for it in points] for points in lists), business
     )
     key = sha256(json.dumps([question, state], default=str).encode()).hexdigest()
+    try:
+        return _answer(key, question)
+    except BrokerError as error:
+        # The error names hosts, so it is for the log alone.
+        logger.warning("A preview could not reach the broker: %s", error)
+        raise Unavailable(_NO_BROKER) from error
+
+
+def _answer(key: str, question: Question) -> object:
     answer = caches["answers"].get(key)
     if answer is None:
         # Not in the message, since the embedded broker keeps every message for good.
@@ -78,18 +90,16 @@ def ask(kind: str, domain: Domain, *lists: Sequence[Point], business: int = 0) -
 
 
 def send(key: str) -> None:
-    try:
-        current_app.send_task("annotation.tasks.answer", [key], queue=QUEUE, retry=False)
-    except BrokerError as error:
-        raise Unavailable(f"Previews cannot reach the broker: {error}") from error
+    current_app.send_task("annotation.tasks.answer", [key], queue=QUEUE, retry=False)
 
 
 def prepare(domain: Domain) -> None:
     """Have the worker load a domain whose editor someone is about to open. It never waits."""
     cache = caches["answers"]
-    # Once a minute at most, since the embedded broker keeps every message.
-    if domain.analysis and ALIVE in cache and cache.add(f"warm-{domain.analysis_id}", True, 60):
-        with suppress(BrokerError):
+    key = f"warm-{domain.analysis_id}"
+    with suppress(BrokerError):
+        # Once a minute at most, since the embedded broker keeps every message.
+        if domain.analysis and ALIVE in cache and cache.add(key, True, 60):
             current_app.send_task("annotation.tasks.warm_up", [domain.pk], queue=QUEUE, retry=False)
 
 

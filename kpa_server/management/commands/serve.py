@@ -2,7 +2,6 @@ import gc
 import signal
 import socket
 import threading
-import time
 from argparse import ArgumentParser
 from contextlib import suppress
 from typing import Any
@@ -10,11 +9,9 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandError
 from django.urls import get_resolver, reverse
-from kombu.exceptions import OperationalError as BrokerError
 
 from kpa_server import supervisor, web
 from kpa_server.accounts.services import setup_key
-from mining.errors import InputError
 from mining.management import base
 from mining.services import sample
 
@@ -32,15 +29,15 @@ class Command(base.Command):
         parser.add_argument(
             "--sample", action="store_true", help="load and analyse the invented sample, once"
         )
+        parser.add_argument(
+            "--no-workers", action="store_true", help="only the web server; see `kpa worker`"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         # A script's background processes are started with SIGINT ignored.
         signal.signal(signal.SIGINT, signal.default_int_handler)
         listener = web.listen(options["host"], options["port"])
-        try:
-            supervisor.declare_queues()
-        except BrokerError as error:
-            raise InputError(f"Cannot reach the broker in CELERY_BROKER_URL: {error}") from error
+        supervisor.declare_queues()
         if options["sample"]:
             sample.load(self.progress)
         server = web.server(listener)
@@ -49,17 +46,11 @@ class Command(base.Command):
         get_resolver().check()
         gc.freeze()
         serving = threading.Thread(target=server.run, daemon=True)
-        with (
-            suppress(KeyboardInterrupt),
-            supervisor.running(settings.CELERY_TASK_QUEUES) as workers,
-        ):
+        queues = () if options["no_workers"] else settings.CELERY_TASK_QUEUES
+        with suppress(KeyboardInterrupt), supervisor.running(queues) as workers:
             serving.start()
             self.announce(listener)
-            while serving.is_alive():
-                for queue, worker in workers.items():
-                    if worker.poll() is not None:
-                        raise CommandError(f"The {queue} worker died, so kpa has stopped.")
-                time.sleep(0.5)
+            supervisor.watch(workers, serving.is_alive)
             raise CommandError("The web server died, so kpa has stopped.")
 
     def announce(self, listener: socket.socket) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.utils.module_loading import autodiscover_modules, import_string
 
+from mining import children
 from mining.errors import InputError
 from mining.management import base
 from mining.models import Domain, Job
@@ -21,6 +22,7 @@ class Command(base.Command):
         parser.add_argument("started", type=datetime.fromisoformat, help="names the attempt")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        children.stop_with_parent()
         job = Job.objects.filter(
             pk=options["job"], status=Job.Status.RUNNING, started=options["started"]
         ).first()

@@ -1,11 +1,13 @@
 import os
+import pickle
 import shutil
 
 import pytest
 from django.core.cache import caches
 from django.core.files.storage import default_storage
 
-from annotation.services.evidence import Point, Unavailable, asking, evidence
+from annotation.services.evidence import Point, Unavailable, asking, effect, evidence, proposals
+from annotation.services.evidence.redis_cache import Json
 from kpa_server.celery import app
 from mining.services import overrides
 from tests.matched import FRIENDLY, published, run, sentence_id
@@ -52,12 +54,24 @@ def test_deleted_arrays_come_back_with_a_new_matching(matched):
 
 
 def test_expired_answers_leave_the_disk(matched, settings):
+    folder = settings.DATA_DIR / "answers"
+    on_disk = {"BACKEND": "django.core.cache.backends.filebased.FileBasedCache", "LOCATION": folder}
+    settings.CACHES = settings.CACHES | {"answers": on_disk}
     evidence(matched, [])
-    folder = settings.CACHES["answers"]["LOCATION"]
     old, *fresh = folder.iterdir()
     os.utime(old, (0, 0))
     asking.discard_expired()
     assert set(folder.iterdir()) == set(fresh) != set()
+
+
+def test_what_goes_through_redis_comes_back_the_same_and_no_pickle_is_read(matched):
+    points = [it._replace(merged=((9, "Kind."),)) for it in published(matched).values()]
+    question = asking.Question("effect", matched.pk, (points, points[1:]))
+    for value in (question, effect(matched, *question.lists), proposals(matched, points), True):
+        assert Json().loads(Json().dumps(value)) == value
+    assert str(Json().loads(Json().dumps(Unavailable("Why.")))) == "Why."
+    with pytest.raises(ValueError, match="decode"):
+        Json().loads(pickle.dumps(question))
 
 
 def test_the_way_into_the_editor_asks_once_for_a_warm_up(hotels, analyst_client, api, monkeypatch):

@@ -1,0 +1,30 @@
+"""What a worker does again and again beside its tasks, through any outage."""
+
+import logging
+import time
+from collections.abc import Callable
+from typing import NoReturn
+
+from django.db import InterfaceError, OperationalError, connection
+from kombu.exceptions import OperationalError as BrokerError
+
+from mining.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+_OUTAGES = InterfaceError | OperationalError | BrokerError | InputError
+
+
+def repeat(what: str, chore: Callable[[], object], seconds: float) -> NoReturn:
+    """A failure is logged when it begins or changes, not at each try."""
+    failure = ""
+    while True:
+        try:
+            chore()
+            failure = ""
+        except Exception as error:
+            if failure != (failure := " ".join(repr(error).split())):
+                traceback = not isinstance(error, _OUTAGES)
+                logger.warning("Cannot %s; still trying: %s", what, failure, exc_info=traceback)
+            connection.close()
+        time.sleep(seconds)
