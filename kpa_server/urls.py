@@ -9,6 +9,7 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("api/v1/docs/", api.docs, name="api-docs"),
     path("api/v1/schema/", api.Schema.as_view(), name="api-schema"),
+    path("api/v1/tokens/", include("kpa_server.accounts.api")),
     path("api/v1/", include("annotation.api.urls")),
     path("api/v1/", include("mining.api.urls")),
     path("", include("kpa_server.accounts.urls")),

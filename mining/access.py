@@ -2,6 +2,9 @@
 
 A page states its rule with `@requires(Role.ANALYST)` or `@public`, and an API view with the class
 attribute `role = Role.ANALYST`.
+
+Which objects a route may then touch is settled by `mining.services.overview.domains_of` and
+`annotation.services.campaigns.of`. Everything else is fetched through its domain or its campaign.
 """
 
 from collections.abc import Callable
@@ -48,6 +51,11 @@ def allows(rule: Rule | None, user: object) -> bool:
         return True
     role = getattr(user, "role", None)
     return rule is not None and role in Role.values[Role.values.index(rule) :]
+
+
+def is_limited(user: object) -> bool:
+    """Whether they see only the domains that an admin has given them."""
+    return not allows(Role.ADMIN, user) and bool(getattr(user, "limited", True))
 
 
 class HasRole(BasePermission):

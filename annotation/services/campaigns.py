@@ -5,13 +5,17 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from annotation.crowd.rounds import MIN_BUDGET
 from annotation.crowd.rules import MIN_KAPPA
 from annotation.models import Campaign, Item, Lease
 from annotation.services import assignment, control, items, materials, sources
+from mining.access import Role, allows, is_limited
 from mining.errors import InputError
+from mining.services import overview
 
 State = Campaign.State
 
@@ -47,6 +51,24 @@ MOVES = {
     "resume": ((State.PAUSED, State.CLOSED), State.RUNNING),
     "close": ((State.RUNNING, State.PAUSED), State.CLOSED),
 }
+
+
+def of(user: Any) -> QuerySet[Campaign]:
+    """Those that they may see: for a limited analyst, all of whose domains are theirs.
+
+    One that names no domain is its creator's.
+    """
+    if not allows(Role.ANALYST, user):
+        return Campaign.objects.none()
+    if not is_limited(user):
+        return Campaign.objects.all()
+    named = Campaign.domains.through.objects.filter(campaign=OuterRef("pk"))
+    foreign = named.exclude(domain__in=overview.domains_of(user))
+    return Campaign.objects.filter(~Exists(foreign), Exists(named) | Q(creator=user))
+
+
+def get(user: Any, pk: int) -> Campaign:
+    return get_object_or_404(of(user), pk=pk)
 
 
 @transaction.atomic

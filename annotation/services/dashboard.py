@@ -43,13 +43,13 @@ class Dashboard:
     consistency: Consistency | None
 
 
-def listing() -> QuerySet[Campaign]:
+def listing(campaigns: QuerySet[Campaign]) -> QuerySet[Campaign]:
     totals = Item.objects.filter(campaign=OuterRef("pk")).values("campaign")
     sums = {
         f"judgments_{name}": Coalesce(Subquery(totals.annotate(n=Sum(name)).values("n")), 0)
         for name in ("kept", "needed")
     }
-    return Campaign.objects.annotate(**sums).prefetch_related("domains")
+    return campaigns.annotate(**sums).prefetch_related("domains")
 
 
 def of(campaign: Campaign) -> Dashboard:

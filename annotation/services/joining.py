@@ -2,16 +2,18 @@
 
 import re
 from datetime import timedelta
+from typing import Any
 
 from django.db.models import Q, QuerySet, Sum
 from django.utils import timezone
 
 from annotation.models import Batch, Campaign, Participant
-from annotation.services import leasing, qualification
+from annotation.services import campaigns, leasing, qualification
 from annotation.services.assignment import locked
 from annotation.services.batches import Stage, halt, obstacle, stage
 from annotation.services.materials import current_consent
 from annotation.services.trust import is_trusted
+from mining.access import Role, allows, is_limited
 from mining.errors import InputError
 
 ID = re.compile(r"[\w.@:+=-]{1,200}")
@@ -97,12 +99,15 @@ def settle(batch: Batch) -> Stage:
     return stage(batch)
 
 
-def offered_to(user_id: int) -> QuerySet[Campaign]:
+def offered_to(user: Any) -> QuerySet[Campaign]:
     """The campaigns that a colleague may work in, each with their `answered` count."""
-    own = Q(participants__user=user_id)
-    joined = Participant.objects.filter(user=user_id).values("campaign")
+    own = Q(participants__user=user)
+    joined = Participant.objects.filter(user=user).values("campaign")
+    offered = Q(open_to_colleagues=True)
+    if allows(Role.ANALYST, user) and is_limited(user):
+        offered &= Q(pk__in=campaigns.of(user))
     return (
-        Campaign.objects.filter(Q(open_to_colleagues=True) | Q(pk__in=joined))
+        Campaign.objects.filter(offered | Q(pk__in=joined))
         .filter(state__in=(Campaign.State.RUNNING, Campaign.State.PAUSED))
         .annotate(answered=Sum("participants__batches__done", filter=own, default=0))
         .order_by("-pk")

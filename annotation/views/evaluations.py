@@ -44,7 +44,7 @@ class EvaluationForm(forms.Form):
 
 @requires(Role.ANALYST)
 def evaluation_list(request: HttpRequest, slug: str) -> HttpResponse:
-    domain = overview.get_domain(slug)
+    domain = overview.get_domain(request.user, slug)
     names = starting.available(domain)
     form = EvaluationForm(*base.sent(request), names=names)
     if form.is_valid():
@@ -86,7 +86,7 @@ def _results(request: HttpRequest, slug: str, pk: int) -> results.Results:
     rule = request.GET.get("rule")
     if rule and rule not in results.RULE_NAMES:
         raise Http404("There is no such rule.")
-    return results.of(starting.get(overview.get_domain(slug), pk), rule)
+    return results.of(starting.get(overview.get_domain(request.user, slug), pk), rule)
 
 
 urlpatterns = [

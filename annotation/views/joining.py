@@ -1,7 +1,6 @@
 """The ways into a campaign."""
 
 import secrets
-from typing import cast
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -15,7 +14,7 @@ from mining.errors import InputError
 
 @requires(Role.ANNOTATOR)
 def work(request: HttpRequest) -> HttpResponse:
-    campaigns = joining.offered_to(cast("int", request.user.pk))
+    campaigns = joining.offered_to(request.user)
     return render(request, "annotation/work/list.html", {"campaigns": campaigns})
 
 

@@ -8,13 +8,21 @@ from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
 from annotation.models import Batch, Campaign, Item
-from annotation.services import answering, batches, joining, materials, pay, qualification
+from annotation.services import (
+    answering,
+    batches,
+    campaigns,
+    joining,
+    materials,
+    pay,
+    qualification,
+)
 from annotation.services.batches import Stage
 from mining.access import Role, public, requires
 from mining.errors import InputError
@@ -82,7 +90,7 @@ def _page(batch: Batch, *, with_feedback: bool) -> tuple[str, dict[str, Any]]:
 
 @requires(Role.ANALYST)
 def preview(request: HttpRequest, pk: int) -> HttpResponse:
-    campaign = get_object_or_404(Campaign, pk=pk)
+    campaign = campaigns.get(request.user, pk)
     consent = campaign.consents.last() or {"text": materials.DEFAULT_CONSENT}
     items = campaign.items.filter(role__in=Item.LABELLED).order_by("position")[:PREVIEW_ITEMS]
     screen = {"items": list(map(answering.shown, items))}

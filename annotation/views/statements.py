@@ -64,7 +64,9 @@ def local_detail(request: HttpRequest, slug: str, business: int) -> HttpResponse
 @button("editor")
 def promote(request: HttpRequest, slug: str) -> HttpResponse:
     text, polarity = (request.POST.get(name, "") for name in ("text", "polarity"))
-    draft = statements.promote(overview.get_domain(slug), request.user, text, polarity)
+    draft = statements.promote(
+        overview.get_domain(request.user, slug), request.user, text, polarity
+    )
     messages.success(
         request, f"Added “{text}” to the draft. Readers see it once that is published."
     )
@@ -72,7 +74,7 @@ def promote(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _context(request: HttpRequest, slug: str, business: int | None = None) -> dict[str, Any]:
-    domain = overview.get_domain(slug)
+    domain = overview.get_domain(request.user, slug)
     selection = selections.select(domain, request.GET)
     if business is None:
         return {"domain": domain, "selection": selection}

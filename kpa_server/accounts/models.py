@@ -3,8 +3,9 @@ from typing import ClassVar
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import models
+from django.utils import timezone
 
-from mining.access import Role, allows
+from mining.access import Role, allows, is_limited
 
 
 class UserManager(BaseUserManager["User"]):
@@ -30,6 +31,14 @@ class User(AbstractBaseUser):
     is_active = models.BooleanField(
         "active", default=True, help_text="Untick to stop this person's sign-in and API tokens."
     )
+    # A switch of its own, or an analyst whose last domain was deleted would gain them all.
+    limited = models.BooleanField(
+        "limited to some domains",
+        default=False,
+        db_default=False,
+        help_text="This analyst sees only the domains ticked below, and cannot create any.",
+    )
+    domains = models.ManyToManyField("mining.Domain", related_name="analysts", blank=True)
     created = models.DateTimeField(auto_now_add=True)
 
     objects: ClassVar[UserManager] = UserManager()
@@ -39,6 +48,10 @@ class User(AbstractBaseUser):
     @property
     def is_analyst(self) -> bool:
         return allows(Role.ANALYST, self)
+
+    @property
+    def is_limited(self) -> bool:
+        return is_limited(self)
 
     # Django's admin asks these three.
 
@@ -60,6 +73,7 @@ class ApiToken(models.Model):
     name = models.CharField(max_length=100)
     digest = models.CharField(max_length=64, unique=True, editable=False)
     created = models.DateTimeField(auto_now_add=True)
+    expires = models.DateTimeField(editable=False)
     last_used = models.DateField(null=True, editable=False)
 
     class Meta:
@@ -68,3 +82,7 @@ class ApiToken(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def expired(self) -> bool:
+        return self.expires <= timezone.now()

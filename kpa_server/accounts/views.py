@@ -6,14 +6,14 @@ from django.contrib.auth import views as auth_views
 from django.contrib.auth.forms import PasswordChangeForm
 from django.contrib.messages.views import SuccessMessageMixin
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from kpa_server.accounts import services
 from kpa_server.accounts.forms import FirstAdminForm, TokenForm
-from kpa_server.accounts.models import ApiToken, User
+from kpa_server.accounts.models import User
 from mining.access import Role, public, requires
 
 
@@ -61,7 +61,7 @@ def tokens(request: HttpRequest) -> HttpResponse:
     secret = None
     if form.is_valid():
         # Shown in this response, since a redirect would have to store the secret on its way.
-        secret = services.create_token(user, form.cleaned_data["name"])
+        secret = services.create_token(user, **form.cleaned_data)
         form = TokenForm()
     context = {"form": form, "secret": secret, "tokens": user.tokens.all()}
     return render(request, "accounts/tokens.html", context)
@@ -70,7 +70,6 @@ def tokens(request: HttpRequest) -> HttpResponse:
 @requires(Role.ANALYST)
 @require_POST
 def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
-    token = get_object_or_404(ApiToken, pk=pk, user=request.user)
-    token.delete()
+    token = services.revoke_token(cast("User", request.user), pk)
     messages.success(request, f"The token “{token}” has been revoked.")
     return redirect("tokens")

@@ -14,6 +14,9 @@ class TokenAuthentication(authentication.TokenAuthentication):
         token = services.use_token(key)
         if token is None:
             raise AuthenticationFailed("This token is unknown or has been revoked.")
+        if token.expired:
+            detail = f"This token expired on {token.expires:%Y-%m-%d}. Create a new one."
+            raise AuthenticationFailed({"detail": detail, "code": "token_expired"})
         return token.user, token
 
 

@@ -23,11 +23,11 @@ class AnalystView(GenericAPIView[Any]):
 
     def sent(self, shape: type[Serializer[Any]]) -> dict[str, Any]:
         """The body as `shape` reads it, or a 400 that names the bad field."""
-        return _valid(shape(data=self.request.data))
+        return _valid(shape(data=self.request.data, context=self.get_serializer_context()))
 
     def query(self, shape: type[Serializer[Any]]) -> dict[str, Any]:
         """The same for the query string."""
-        return _valid(shape(data=self.request.query_params))
+        return _valid(shape(data=self.request.query_params, context=self.get_serializer_context()))
 
 
 class DomainView(AnalystView):
@@ -35,7 +35,7 @@ class DomainView(AnalystView):
 
     @cached_property
     def domain(self) -> Domain:
-        return overview.get_domain(self.kwargs["slug"])
+        return overview.get_domain(self.request.user, self.kwargs["slug"])
 
 
 def _valid(serializer: Serializer[Any]) -> dict[str, Any]:

@@ -16,11 +16,13 @@ class DomainList(AnalystView):
 
     @extend_schema(summary="List the domains", responses=DomainSerializer(many=True))
     def get(self, request: Request) -> Response:
-        standings = overview.standings(list(self.paginate_queryset(overview.all_domains()) or ()))
+        page = self.paginate_queryset(overview.domains_of(request.user))
+        standings = overview.standings(list(page or ()))
         return self.get_paginated_response(self.get_serializer(standings, many=True).data)
 
     @extend_schema(summary="Create a domain", responses={201: DomainSerializer})
     def post(self, request: Request) -> Response:
+        overview.check_may_create(request.user)
         domain = domains.create(**self.sent(DomainSerializer)["domain"])
         return Response(DomainSerializer(overview.Standing(domain)).data, status=201)
 

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
+from django.core.exceptions import PermissionDenied
 from django.db.models import Count, QuerySet
 from django.shortcuts import get_object_or_404
 
-from mining.models import Domain, Job, Review
+from mining.access import Role, allows, is_limited
+from mining.models import Domain, Job, KeyPointSet, Review
 
 
 class Step(StrEnum):
@@ -39,11 +42,33 @@ class Standing:
         return Step.READ if self.domain.analysis.key_point_set.approved else Step.CURATE
 
 
-def get_domain(slug: str) -> Domain:
-    return get_object_or_404(all_domains(), slug=slug)
+def domains_of(user: Any) -> QuerySet[Domain]:
+    """Those that they may see. To them, any other does not exist."""
+    if not allows(Role.ANALYST, user):
+        return Domain.objects.none()
+    return all_domains().filter(analysts=user) if is_limited(user) else all_domains()
+
+
+def get_domain(user: Any, slug: str) -> Domain:
+    return get_object_or_404(domains_of(user), slug=slug)
+
+
+def key_point_sets_of(user: Any) -> QuerySet[KeyPointSet]:
+    return KeyPointSet.objects.filter(domain__in=domains_of(user)).select_related("domain")
+
+
+def get_key_point_set(user: Any, pk: int) -> KeyPointSet:
+    return get_object_or_404(key_point_sets_of(user), pk=pk)
+
+
+def check_may_create(user: Any) -> None:
+    """Names are unique, so one that is refused would give away somebody else's domain."""
+    if is_limited(user):
+        raise PermissionDenied("Your account is limited to some domains. Ask an admin for another.")
 
 
 def all_domains() -> QuerySet[Domain]:
+    """For workers and commands, which act for nobody."""
     return Domain.objects.select_related("analysis__key_point_set", "analysis__bundle")
 
 

@@ -78,7 +78,7 @@ class AnalysisForm(forms.Form):
 
 @requires(Role.ANALYST)
 def analysis_new(request: HttpRequest, slug: str) -> HttpResponse:
-    domain = overview.get_domain(slug)
+    domain = overview.get_domain(request.user, slug)
     sent = (request.POST, request.FILES) if request.method == "POST" else ()
     form = AnalysisForm(*sent, domain=domain)
     if form.is_valid():

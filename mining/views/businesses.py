@@ -16,7 +16,7 @@ PAGE_SIZE = 50
 
 @requires(Role.ANALYST)
 def directory(request: HttpRequest, slug: str) -> HttpResponse:
-    domain = overview.get_domain(slug)
+    domain = overview.get_domain(request.user, slug)
     if request.method == "POST":
         try:
             return _act(request, domain)
@@ -37,7 +37,7 @@ def directory(request: HttpRequest, slug: str) -> HttpResponse:
 
 @requires(Role.ANALYST)
 def directory_entry(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    domain = overview.get_domain(slug)
+    domain = overview.get_domain(request.user, slug)
     business = businesses.get(domain, pk)
     if request.method == "POST":
         try:

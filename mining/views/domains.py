@@ -24,12 +24,13 @@ class DomainForm(forms.Form):
 
 @requires(Role.ANALYST)
 def domain_list(request: HttpRequest) -> HttpResponse:
-    standings = overview.standings(list(overview.all_domains()))
+    standings = overview.standings(list(overview.domains_of(request.user)))
     return render(request, "mining/domain_list.html", {"standings": standings})
 
 
 @requires(Role.ANALYST)
 def domain_new(request: HttpRequest) -> HttpResponse:
+    overview.check_may_create(request.user)
     form = DomainForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
@@ -41,7 +42,7 @@ def domain_new(request: HttpRequest) -> HttpResponse:
 
 @requires(Role.ANALYST)
 def domain_detail(request: HttpRequest, slug: str) -> HttpResponse:
-    domain = overview.get_domain(slug)
+    domain = overview.get_domain(request.user, slug)
     context = {
         "domain": domain,
         "standing": overview.standing(domain),
@@ -54,7 +55,7 @@ def domain_detail(request: HttpRequest, slug: str) -> HttpResponse:
 
 @requires(Role.ANALYST)
 def domain_delete(request: HttpRequest, slug: str) -> HttpResponse:
-    domain = overview.get_domain(slug)
+    domain = overview.get_domain(request.user, slug)
     if request.method == "POST":
         try:
             domains.delete(domain)
@@ -69,4 +70,4 @@ def domain_delete(request: HttpRequest, slug: str) -> HttpResponse:
 
 @requires(Role.ANALYST)
 def download(request: HttpRequest, slug: str, name: str) -> StreamingHttpResponse:
-    return downloads.attachment(overview.get_domain(slug), name)
+    return downloads.attachment(overview.get_domain(request.user, slug), name)

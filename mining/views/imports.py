@@ -18,14 +18,14 @@ PAGE_SIZE = 20
 
 @requires(Role.ANALYST)
 def import_list(request: HttpRequest, slug: str) -> HttpResponse:
-    domain = overview.get_domain(slug)
+    domain = overview.get_domain(request.user, slug)
     page = Paginator(drafts.history(domain), PAGE_SIZE).get_page(request.GET.get("page"))
     return render(request, "imports/list.html", {"domain": domain, "page": page})
 
 
 @requires(Role.ANALYST)
 def import_new(request: HttpRequest, slug: str) -> HttpResponse:
-    domain = overview.get_domain(slug)
+    domain = overview.get_domain(request.user, slug)
     if request.method == "POST":
         try:
             record = drafts.create(domain, request.FILES.getlist("files"), request.user, {})
@@ -37,12 +37,12 @@ def import_new(request: HttpRequest, slug: str) -> HttpResponse:
 
 @requires(Role.ANALYST)
 def import_preview(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    domain = overview.get_domain(slug)
+    domain = overview.get_domain(request.user, slug)
     try:
         record = drafts.get_import(domain, pk)
     except Http404:
         messages.error(request, "That upload is gone: files are kept for an hour. Upload it again.")
-        return redirect("import-new", slug)
+        return render(request, "imports/new.html", {"domain": domain}, status=404)
     if record.status != Import.Status.DRAFT:
         return redirect("import-list", slug)
     if request.method == "POST":
@@ -64,7 +64,7 @@ def import_preview(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 @requires(Role.ANALYST)
 @require_POST
 def import_undo(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    record = drafts.get_import(overview.get_domain(slug), pk)
+    record = drafts.get_import(overview.get_domain(request.user, slug), pk)
     try:
         imports.undo(record, request.user)
         messages.success(request, f"Undid the import of {record}.")

@@ -12,7 +12,7 @@ from mining.services import jobs, overview, versions
 
 @requires(Role.ANALYST)
 def job_detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    job = overview.get_job(overview.get_domain(slug), pk)
+    job = overview.get_job(overview.get_domain(request.user, slug), pk)
     if "HX-Request" not in request.headers:
         return redirect("domain-detail", slug)
     if not job.active:
@@ -22,7 +22,7 @@ def job_detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 
 @requires(Role.ANALYST)
 def job_log(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    domain = overview.get_domain(slug)
+    domain = overview.get_domain(request.user, slug)
     job = overview.get_job(domain, pk)
     context = {
         "domain": domain,
@@ -35,7 +35,7 @@ def job_log(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 @requires(Role.ANALYST)
 @require_POST
 def job_cancel(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    job = overview.get_job(overview.get_domain(slug), pk)
+    job = overview.get_job(overview.get_domain(request.user, slug), pk)
     jobs.cancel(job)
     if job.status == job.Status.CANCELLED:
         messages.info(request, f"The {job.get_kind_display().lower()} was cancelled.")

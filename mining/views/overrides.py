@@ -23,7 +23,7 @@ class Mark(forms.Form):
 
 @requires(Role.ANALYST)
 def override_list(request: HttpRequest, slug: str) -> HttpResponse:
-    domain, only_outdated = overview.get_domain(slug), "outdated" in request.GET
+    domain, only_outdated = overview.get_domain(request.user, slug), "outdated" in request.GET
     marks = overrides.listed(domain, only_outdated)
     page = Paginator(marks, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
@@ -38,7 +38,7 @@ def override_list(request: HttpRequest, slug: str) -> HttpResponse:
 @requires(Role.ANALYST)
 @require_POST
 def override_new(request: HttpRequest, slug: str) -> HttpResponse:
-    domain, form = overview.get_domain(slug), Mark(request.POST)
+    domain, form = overview.get_domain(request.user, slug), Mark(request.POST)
     if not form.is_valid():
         return _back(request, slug, "Choose a key point for the sentence.", failed=True)
     sentence, key_point, correct = form.cleaned_data.values()
@@ -54,7 +54,7 @@ def override_new(request: HttpRequest, slug: str) -> HttpResponse:
 @requires(Role.ANALYST)
 @require_POST
 def override_undo(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    overrides.undo(overview.get_domain(slug), pk)
+    overrides.undo(overview.get_domain(request.user, slug), pk)
     return _back(request, slug, "The correction is undone.")
 
 

@@ -34,7 +34,7 @@ def explaining(view: View) -> View:
 @requires(Role.ANALYST)
 @explaining
 def report(request: HttpRequest, slug: str, name: str) -> HttpResponse:
-    domain, kind = overview.get_domain(slug), catalogue.kind(name)
+    domain, kind = overview.get_domain(request.user, slug), catalogue.kind(name)
     if domain.analysis is None:
         return redirect("domain-detail", slug)
     built = kind(selections.select(domain, request.GET), request.GET)
@@ -51,14 +51,14 @@ def report(request: HttpRequest, slug: str, name: str) -> HttpResponse:
 @requires(Role.ANALYST)
 @explaining
 def report_file(request: HttpRequest, slug: str, name: str, extension: str) -> HttpResponseBase:
-    built = catalogue.build(overview.get_domain(slug), name, request.GET)
+    built = catalogue.build(overview.get_domain(request.user, slug), name, request.GET)
     return downloads.sent(files.file(built, extension))
 
 
 @requires(Role.ANALYST)
 @explaining
 def sentences(request: HttpRequest, slug: str) -> HttpResponse:
-    domain = overview.get_domain(slug)
+    domain = overview.get_domain(request.user, slug)
     selection = selections.select(domain, request.GET)
     if request.GET.get("statement") and len(own := selection.filters.businesses) == 1:
         return redirect(reverse("local-detail", args=[slug, *own], query=request.GET))

@@ -23,7 +23,7 @@ from mining.views.summaries import page_of
 @requires(Role.ANALYST)
 @explaining
 def link_list(request: HttpRequest, slug: str) -> HttpResponse:
-    domain = overview.get_domain(slug)
+    domain = overview.get_domain(request.user, slug)
     if request.method == "POST":
         name, query = (request.POST.get(it, "") for it in ("report", "query"))
         links.create(domain, name, query, request.user)
@@ -36,7 +36,7 @@ def link_list(request: HttpRequest, slug: str) -> HttpResponse:
 @requires(Role.ANALYST)
 @require_POST
 def link_revoke(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    links.revoke(overview.get_domain(slug), pk)
+    links.revoke(overview.get_domain(request.user, slug), pk)
     messages.success(request, "The link is revoked. It no longer opens for anyone.")
     return redirect("link-list", slug)
 

@@ -48,7 +48,7 @@ def evidence_page(
 
 @requires(Role.ANALYST)
 def business_list(request: HttpRequest, slug: str) -> HttpResponse:
-    domain, options = overview.get_domain(slug), _options(request)
+    domain, options = overview.get_domain(request.user, slug), _options(request)
     if domain.analysis is None:
         return redirect("domain-detail", slug)
     summary = summary_for(request, domain)
@@ -59,7 +59,7 @@ def business_list(request: HttpRequest, slug: str) -> HttpResponse:
 
 @requires(Role.ANALYST)
 def business_detail(request: HttpRequest, slug: str, business: int) -> HttpResponse:
-    domain = overview.get_domain(slug)
+    domain = overview.get_domain(request.user, slug)
     context = {
         "domain": domain,
         "summary": summary_for(request, domain, business),
@@ -72,7 +72,7 @@ def business_detail(request: HttpRequest, slug: str, business: int) -> HttpRespo
 def key_point(
     request: HttpRequest, slug: str, key_point: int, business: int | None = None
 ) -> HttpResponse:
-    domain = overview.get_domain(slug)
+    domain = overview.get_domain(request.user, slug)
     summary = summary_for(request, domain, business)
     topic = summary.selection.source.topic([key_point])
     evidence = Evidence(topic, None, quotes.making(summary.selection, topic.ids))
@@ -83,7 +83,7 @@ def key_point(
 def unmatched_sentences(
     request: HttpRequest, slug: str, business: int | None = None
 ) -> HttpResponse:
-    domain, polarity = overview.get_domain(slug), _options(request)["polarity"]
+    domain, polarity = overview.get_domain(request.user, slug), _options(request)["polarity"]
     summary = summary_for(request, domain, business)
     context = {
         "domain": domain,
@@ -97,7 +97,7 @@ def unmatched_sentences(
 
 @requires(Role.ANALYST)
 def unmatched_reviews(request: HttpRequest, slug: str, business: int | None = None) -> HttpResponse:
-    domain = overview.get_domain(slug)
+    domain = overview.get_domain(request.user, slug)
     summary = summary_for(request, domain, business)
     page = page_of(request, summaries.unmatched_reviews(summary))
     context = {"domain": domain, "summary": summary, "page": page}

@@ -4,16 +4,14 @@ from rest_framework import serializers
 
 from annotation.models import Campaign, Flag, Item, Kappa, Label, Participant, Sample, StatusChange
 from annotation.services import campaigns, known_items, links, materials, pay, sources
+from mining.api.fields import DomainField, KeyPointSetField
 from mining.api.serializers import JobSerializer
-from mining.models import Domain, KeyPointSet
+from mining.models import Domain
 
 
 class SourceSerializer(serializers.Serializer[Any]):
-    domains = serializers.SlugRelatedField(
-        "slug", queryset=Domain.objects.all(), many=True, required=False
-    )
-    key_point_sets = serializers.PrimaryKeyRelatedField(
-        queryset=KeyPointSet.objects.all(),
+    domains = DomainField(many=True, required=False)
+    key_point_sets = KeyPointSetField(
         many=True,
         required=False,
         help_text="For matching. By default each domain's current set.",

@@ -3,7 +3,6 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.http import StreamingHttpResponse
-from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework import generics
@@ -37,10 +36,12 @@ class CampaignView(generics.GenericAPIView[Any]):
 
     @cached_property
     def campaign(self) -> Campaign:
-        return get_object_or_404(Campaign, pk=self.kwargs["campaign"])
+        return campaigns.get(self.request.user, self.kwargs["campaign"])
 
     def sent(self, shape: type[BaseSerializer[Any]], partial: bool = False) -> dict[str, Any]:
-        serializer = shape(data=self.request.data, partial=partial)
+        serializer = shape(
+            data=self.request.data, partial=partial, context=self.get_serializer_context()
+        )
         serializer.is_valid(raise_exception=True)
         return dict(serializer.validated_data)
 
@@ -50,7 +51,8 @@ class CampaignView(generics.GenericAPIView[Any]):
 
 @summaries(get="List the campaigns, newest first")
 class CampaignList(CampaignView, generics.ListAPIView[Campaign]):
-    queryset = Campaign.objects.prefetch_related("domains")
+    def get_queryset(self) -> QuerySet[Campaign]:
+        return campaigns.of(self.request.user).prefetch_related("domains")
 
     def get_serializer_class(self) -> Any:
         return shapes.CampaignSerializer if self.request.method == "GET" else self.serializer_class

@@ -1,10 +1,15 @@
+from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from annotation.services.retraining import borrowed
 from mining.api.base import StrictSerializer
+from mining.api.fields import DomainField
 from mining.api.serializers import JobSerializer
-from mining.models import Domain, LabelSet, ModelVersion
+from mining.models import LabelSet, ModelVersion
 from mining.services.retraining.options import PRECISIONS, TRAINERS
 
 Shape = serializers.Serializer[Any]
@@ -18,11 +23,19 @@ class LabelSourceSerializer(Shape):
 
 
 class LabelSetSerializer(serializers.ModelSerializer[LabelSet]):
-    sources = LabelSourceSerializer(many=True)
+    sources = serializers.SerializerMethodField()
 
     class Meta:
         model = LabelSet
         fields = read_only_fields = ("digest", "size", "sources", "sandbox")
+
+    @extend_schema_field(LabelSourceSerializer(many=True))
+    def get_sources(self, labels: LabelSet) -> list[dict[str, Any]]:
+        return borrowed.sources(labels, self._readable)
+
+    @cached_property
+    def _readable(self) -> Callable[[str], bool]:
+        return borrowed.readable(self.context["request"].user)
 
 
 class ModelVersionSerializer(serializers.ModelSerializer[ModelVersion]):
@@ -44,9 +57,7 @@ class ModelVersionSerializer(serializers.ModelSerializer[ModelVersion]):
 
 class LabelChoiceSerializer(StrictSerializer):
     part = serializers.CharField(required=False, help_text=f"One of: {', '.join(TRAINERS)}.")
-    borrow = serializers.SlugRelatedField(
-        slug_field="slug",
-        queryset=Domain.objects.all(),
+    borrow = DomainField(
         many=True,
         required=False,
         help_text="Other domains whose labels to use too. A sandbox's are left out.",

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.retraining import shapes
-from annotation.services.retraining import plans
+from annotation.services.retraining import borrowed, plans
 from annotation.services.retraining.precision import Tradeoff
 from mining.access import Role
 from mining.api.base import DomainView
@@ -27,12 +27,14 @@ class ModelView(DomainView):
         return versions.of_domain(self.domain)
 
     def plan(self, asked: dict[str, Any]) -> plans.Plan:
-        borrowed = asked.pop("borrow", ())
-        return plans.settled(self.domain, Options(**asked), borrowed)
+        lenders = asked.pop("borrow", ())
+        return plans.settled(self.domain, Options(**asked), lenders)
 
     def switched(self, version: ModelVersion, job: Job | None) -> Response:
         state = {"active": versions.active(self.domain, version.part), "job": job}
-        return Response(shapes.SwitchedSerializer(state).data)
+        return Response(
+            shapes.SwitchedSerializer(state, context=self.get_serializer_context()).data
+        )
 
 
 @extend_schema_view(get=extend_schema(summary="List the trained versions, newest first"))
@@ -48,7 +50,7 @@ class ModelDetail(ModelView, RetrieveAPIView[ModelVersion]):
 class FrozenLabels(ModelView):
     @extend_schema(summary="Download a version's labels", responses={(200, "text/csv"): str})
     def get(self, request: Request, slug: str, pk: int) -> StreamingHttpResponse:
-        return standing.labels_file(self.get_object())
+        return standing.labels_file(self.get_object(), borrowed.readable(request.user))
 
 
 class LabelPlan(ModelView):

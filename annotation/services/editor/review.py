@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.contrib.auth import get_user_model
+from django.db.models import Q
 
 from annotation.models import Draft, Edit, EditorEvent
 from annotation.services import analyst_labels
@@ -105,14 +106,15 @@ def solo_allowed(domain: Domain) -> bool:
     return last is not None and last.kind == Kind.SOLO_ON
 
 
-def may_allow_solo(user: Any) -> bool:
-    """Domains have no members, so only an admin can say that one of several analysts is alone."""
-    analysts = get_user_model().objects.filter(role=Role.ANALYST, is_active=True)
+def may_allow_solo(domain: Domain, user: Any) -> bool:
+    """Only an admin can say that one of several analysts who see the domain works alone."""
+    sees_it = Q(limited=False) | Q(domains=domain)
+    analysts = get_user_model().objects.filter(sees_it, role=Role.ANALYST, is_active=True)
     return allows(Role.ADMIN, user) or not analysts.exclude(pk=user.pk).exists()
 
 
 def allow_solo(domain: Domain, user: Any, allowed: bool) -> None:
-    if allowed and not may_allow_solo(user):
+    if allowed and not may_allow_solo(domain, user):
         raise InputError("There are other analysts. Ask one to review, or an admin to allow this.")
     if allowed != solo_allowed(domain):
         drafts.record(domain, Kind.SOLO_ON if allowed else Kind.SOLO_OFF, user)

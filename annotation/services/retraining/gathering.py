@@ -34,8 +34,17 @@ def gather(domain: Domain, part: str, borrowed: Iterable[Domain] = ()) -> Labels
         for key, row in _own(lender, part).items():
             # Another domain's pairs are no sample of this one's matches.
             draws = 0 if part == Part.MATCH else row.draws
-            found[key] = row._replace(source=f"{lender}: {row.source}", draws=draws)
+            found[key] = row._replace(source=lent(lender, row.source), draws=draws)
     return Labels(list((found | _own(domain, part)).values()))
+
+
+def lent(lender: Domain, source: str) -> str:
+    return f"{lender}: {source}"
+
+
+def is_own(source: str) -> bool:
+    """Whether it is the name of a source that was not `lent`."""
+    return source in _ANALYSTS.values() or source.startswith(("Campaign “", "Sandbox campaign “"))
 
 
 def lenders(domain: Domain, borrowed: Iterable[Domain]) -> list[Domain]:

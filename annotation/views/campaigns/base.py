@@ -6,16 +6,12 @@ from django.contrib import messages
 from django.core.paginator import Page, Paginator
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 
 from annotation.models import Campaign
 from mining.errors import InputError
 
 PAGE_SIZE = 50
-
-
-def get_campaign(pk: int) -> Campaign:
-    return get_object_or_404(Campaign, pk=pk)
 
 
 def show(request: HttpRequest, name: str, campaign: Campaign, **context: Any) -> HttpResponse:

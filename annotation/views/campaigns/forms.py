@@ -1,13 +1,14 @@
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from django import forms
+from django.http import Http404
 
 from annotation.crowd import rounds
 from annotation.crowd.rules import MIN_KAPPA
 from annotation.crowd.tasks import MATCH, QUALITY
 from annotation.models import Campaign, Item, Participant
 from annotation.services import campaigns, control, known_items, materials, sources
-from mining.models import Domain, KeyPointSet
+from mining.services import overview
 
 TASKS = {
     QUALITY.name: "Key point quality: is this sentence a good key point?",
@@ -20,14 +21,23 @@ PRESETS = {
 }
 
 
+class OwnChoices(forms.ModelMultipleChoiceField[Any]):
+    """An id that was not offered is answered as it would be in an address."""
+
+    widget = forms.CheckboxSelectMultiple
+
+    def clean(self, value: Any) -> Any:
+        try:
+            return super().clean(value)
+        except forms.ValidationError as error:
+            raise Http404 from error
+
+
 class SourceForm(forms.Form):
-    domains = forms.ModelMultipleChoiceField(
-        Domain.objects.all(), required=False, widget=forms.CheckboxSelectMultiple
-    )
-    key_point_sets = forms.ModelMultipleChoiceField(
-        KeyPointSet.objects.select_related("domain").order_by("domain__name", "-version"),
+    domains = OwnChoices(None, required=False)
+    key_point_sets = OwnChoices(
+        None,
         required=False,
-        widget=forms.CheckboxSelectMultiple,
         help_text="Tick several to compare them blind. If none, each domain's current set.",
     )
     size = forms.IntegerField(
@@ -51,6 +61,12 @@ class SourceForm(forms.Form):
         help_text="CSV, XLSX or JSON Lines with the column sentence, and key_point for matching. "
         "The columns category and item (your id) are optional.",
     )
+
+    def __init__(self, *args: Any, user: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        sets = overview.key_point_sets_of(user).order_by("domain__name", "-version")
+        for name, offered in (("domains", overview.domains_of(user)), ("key_point_sets", sets)):
+            cast("OwnChoices", self.fields[name]).queryset = offered
 
     def source(self) -> sources.Source | None:
         given = {name: self.cleaned_data[name] for name in SourceForm.base_fields}

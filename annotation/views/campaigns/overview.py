@@ -17,13 +17,13 @@ from mining.access import Role, requires
 
 @requires(Role.ANALYST)
 def campaign_list(request: HttpRequest) -> HttpResponse:
-    page = base.page_of(request, dashboard.listing())
+    page = base.page_of(request, dashboard.listing(campaigns.of(request.user)))
     return render(request, "campaigns/list.html", {"page": page})
 
 
 @requires(Role.ANALYST)
 def campaign_new(request: HttpRequest) -> HttpResponse:
-    form = NewCampaignForm(*base.sent(request))
+    form = NewCampaignForm(*base.sent(request), user=request.user)
     if form.is_valid():
         given = form.cleaned_data
         with base.errors_on(form):
@@ -42,7 +42,7 @@ def campaign_new(request: HttpRequest) -> HttpResponse:
 
 @requires(Role.ANALYST)
 def campaign_detail(request: HttpRequest, pk: int) -> HttpResponse:
-    campaign = base.get_campaign(pk)
+    campaign = campaigns.get(request.user, pk)
     return base.show(
         request,
         "detail",
@@ -57,13 +57,13 @@ def campaign_detail(request: HttpRequest, pk: int) -> HttpResponse:
 
 @requires(Role.ANALYST)
 def campaign_live(request: HttpRequest, pk: int) -> HttpResponse:
-    campaign = base.get_campaign(pk)
+    campaign = campaigns.get(request.user, pk)
     return base.show(request, "live", campaign, **_live(request, campaign))
 
 
 @requires(Role.ANALYST)
 def campaign_drawing(request: HttpRequest, pk: int) -> HttpResponse:
-    campaign = base.get_campaign(pk)
+    campaign = campaigns.get(request.user, pk)
     context = _drawing(campaign)
     if not context["drawing"]:
         return HttpResponseClientRefresh()
@@ -73,7 +73,7 @@ def campaign_drawing(request: HttpRequest, pk: int) -> HttpResponse:
 @requires(Role.ANALYST)
 @require_POST
 def campaign_act(request: HttpRequest, pk: int) -> HttpResponse:
-    campaign, action = base.get_campaign(pk), request.POST.get("action")
+    campaign, action = campaigns.get(request.user, pk), request.POST.get("action")
     with base.errors_as_messages(request):
         if action == "delete":
             campaigns.delete(campaign)

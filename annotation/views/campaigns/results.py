@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect
 
 from annotation.crowd.rules import VALUES
 from annotation.models import Campaign, Item
-from annotation.services import dashboard, exports, labels, pay, standing
+from annotation.services import campaigns, dashboard, exports, labels, pay, standing
 from annotation.views.campaigns import base
 from annotation.views.campaigns.forms import StatusForm
 from mining.access import Role, requires
@@ -17,7 +17,7 @@ FAULTY_SHOWN = 20
 
 @requires(Role.ANALYST)
 def annotator(request: HttpRequest, pk: int, participant: int) -> HttpResponse:
-    campaign = base.get_campaign(pk)
+    campaign = campaigns.get(request.user, pk)
     person = get_object_or_404(dashboard.annotators(campaign), pk=participant)
     form = StatusForm(*base.sent(request))
     if form.is_valid():
@@ -42,7 +42,7 @@ def annotator(request: HttpRequest, pk: int, participant: int) -> HttpResponse:
 
 @requires(Role.ANALYST)
 def label_list(request: HttpRequest, pk: int) -> HttpResponse:
-    campaign = base.get_campaign(pk)
+    campaign = campaigns.get(request.user, pk)
     balance = labels.balance(campaign)
     value = request.GET.get("label", "")
     items = labels.items_of(campaign, value if value in balance else "")
@@ -68,7 +68,7 @@ def label_list(request: HttpRequest, pk: int) -> HttpResponse:
 
 @requires(Role.ANALYST)
 def pay_report(request: HttpRequest, pk: int) -> HttpResponse:
-    campaign = base.get_campaign(pk)
+    campaign = campaigns.get(request.user, pk)
     payments = pay.report(campaign)
     return base.show(
         request,
@@ -82,7 +82,7 @@ def pay_report(request: HttpRequest, pk: int) -> HttpResponse:
 
 @requires(Role.ANALYST)
 def download(request: HttpRequest, pk: int, name: str) -> StreamingHttpResponse:
-    return exports.attachment(base.get_campaign(pk), name)
+    return exports.attachment(campaigns.get(request.user, pk), name)
 
 
 def _votes(campaign: Campaign, item: Item) -> dict[str, str]:

@@ -11,9 +11,9 @@ from mining.access import Role, requires
 
 @requires(Role.ANALYST)
 def settings(request: HttpRequest, pk: int) -> HttpResponse:
-    campaign = base.get_campaign(pk)
+    campaign = campaigns.get(request.user, pk)
     # A copy, since a form writes what was typed onto its instance even when it is refused.
-    form = forms.SettingsForm(*base.sent(request), instance=base.get_campaign(pk))
+    form = forms.SettingsForm(*base.sent(request), instance=campaigns.get(request.user, pk))
     if form.is_valid():
         with base.errors_on(form):
             campaigns.update(campaign, **form.changes())
@@ -24,8 +24,10 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
 
 @requires(Role.ANALYST)
 def extend(request: HttpRequest, pk: int) -> HttpResponse:
-    campaign = base.get_campaign(pk)
-    form = forms.SourceForm(*base.sent(request), initial={"domains": campaign.domains.all()})
+    campaign = campaigns.get(request.user, pk)
+    form = forms.SourceForm(
+        *base.sent(request), user=request.user, initial={"domains": campaign.domains.all()}
+    )
     if form.is_valid():
         with base.errors_on(form):
             added = sources.extend(campaign, form.source() or sources.Source(), request.user)
@@ -37,7 +39,7 @@ def extend(request: HttpRequest, pk: int) -> HttpResponse:
 
 @requires(Role.ANALYST)
 def import_judgments(request: HttpRequest, pk: int) -> HttpResponse:
-    campaign = base.get_campaign(pk)
+    campaign = campaigns.get(request.user, pk)
     form = forms.JudgmentsForm(*base.sent(request))
     if form.is_valid():
         with base.errors_on(form):
@@ -53,7 +55,7 @@ def import_judgments(request: HttpRequest, pk: int) -> HttpResponse:
 
 @requires(Role.ANALYST)
 def known_item_list(request: HttpRequest, pk: int) -> HttpResponse:
-    campaign = base.get_campaign(pk)
+    campaign = campaigns.get(request.user, pk)
     questions = campaign.definition.questions
     rows = [
         (
@@ -67,7 +69,7 @@ def known_item_list(request: HttpRequest, pk: int) -> HttpResponse:
 
 @requires(Role.ANALYST)
 def known_item(request: HttpRequest, pk: int, item: int | None = None) -> HttpResponse:
-    campaign = base.get_campaign(pk)
+    campaign = campaigns.get(request.user, pk)
     old = None if item is None else get_object_or_404(known_items.of(campaign), pk=item)
     if old and "remove" in request.POST:
         known_items.retire(old)

@@ -20,7 +20,7 @@ def of_draft(view: View) -> View:
     @requires(Role.ANALYST)
     @wraps(view)
     def found(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-        return view(request, drafts.get(overview.get_domain(slug), pk))
+        return view(request, drafts.get(overview.get_domain(request.user, slug), pk))
 
     return found
 

@@ -17,7 +17,7 @@ EVENTS_PER_PAGE = 25
 
 @requires(Role.ANALYST)
 def version_list(request: HttpRequest, slug: str) -> HttpResponse:
-    domain = overview.get_domain(slug)
+    domain = overview.get_domain(request.user, slug)
     context = {
         "domain": domain,
         "versions": list(versions.history(domain)),
@@ -25,14 +25,14 @@ def version_list(request: HttpRequest, slug: str) -> HttpResponse:
             request.GET.get("page")
         ),
         "solo_allowed": review.solo_allowed(domain),
-        "may_allow_solo": review.may_allow_solo(request.user),
+        "may_allow_solo": review.may_allow_solo(domain, request.user),
     }
     return render(request, "annotation/editor/versions.html", context)
 
 
 @requires(Role.ANALYST)
 def comparison(request: HttpRequest, slug: str) -> HttpResponse:
-    domain = overview.get_domain(slug)
+    domain = overview.get_domain(request.user, slug)
     known = {str(it.version): it for it in versions.history(domain)}
     old, new = (known.get(request.GET.get(name, "")) for name in ("old", "new"))
     if old is None or new is None:
@@ -44,14 +44,14 @@ def comparison(request: HttpRequest, slug: str) -> HttpResponse:
 
 @button(back="versions")
 def roll_back(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    versions.roll_back(versions.get(overview.get_domain(slug), number), request.user)
+    versions.roll_back(versions.get(overview.get_domain(request.user, slug), number), request.user)
     messages.success(request, f"Readers will see version {number} once all reviews are matched.")
     return redirect("domain-detail", slug)
 
 
 @requires(Role.ANALYST)
 def differences(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    domain = overview.get_domain(slug)
+    domain = overview.get_domain(request.user, slug)
     mined = versions.get(domain, number)
     context = {"domain": domain, "mined": mined, "reasons": Verdict.Reason.choices}
     try:

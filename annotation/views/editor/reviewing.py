@@ -36,7 +36,7 @@ def page(request: HttpRequest, draft: Draft) -> HttpResponse:
         "form": form,
         "lines": [(line, comments.get(line.id)) for line in diffs.of(draft)],
         "standing": review.standing(draft, request.user),
-        "may_allow_solo": review.may_allow_solo(request.user),
+        "may_allow_solo": review.may_allow_solo(draft.domain, request.user),
         "events": draft.events.exclude(kind=EditorEvent.Kind.COMMENTED).select_related(
             "key_point_set"
         ),
@@ -47,7 +47,7 @@ def page(request: HttpRequest, draft: Draft) -> HttpResponse:
 @button(back="versions")
 def policy(request: HttpRequest, slug: str) -> HttpResponse:
     allowed = "allow" in request.POST
-    review.allow_solo(overview.get_domain(slug), request.user, allowed)
+    review.allow_solo(overview.get_domain(request.user, slug), request.user, allowed)
     return redirect("editor" if request.POST.get("allow") == "draft" else "versions", slug)
 
 

@@ -48,7 +48,7 @@ class StartForm(forms.Form):
 
 @requires(Role.ANALYST)
 def editor(request: HttpRequest, slug: str) -> HttpResponse:
-    domain = overview.get_domain(slug)
+    domain = overview.get_domain(request.user, slug)
     evidence.prepare(domain)
     if draft := drafts.current(domain):
         if request.method == "POST":

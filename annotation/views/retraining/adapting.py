@@ -25,7 +25,7 @@ class AdaptForm(forms.Form):
 
 @requires(Role.ADMIN)
 def page(request: HttpRequest, slug: str) -> HttpResponse:
-    domain = overview.get_domain(slug)
+    domain = overview.get_domain(request.user, slug)
     form, missing = AdaptForm(request.POST or None), obstacle(domain)
     if form.is_valid() and not missing:
         adapting.start(domain, Options(**form.cleaned_data), request.user)

@@ -31,7 +31,7 @@ class PrecisionForm(forms.Form):
 
 @requires(Role.ANALYST)
 def page(request: HttpRequest, slug: str) -> HttpResponse:
-    domain, applying = overview.get_domain(slug), request.method == "POST"
+    domain, applying = overview.get_domain(request.user, slug), request.method == "POST"
     if applying and not allows(Role.ADMIN, request.user):
         raise PermissionDenied
     form = PrecisionForm(request.POST if applying else request.GET or USUAL)

@@ -10,16 +10,15 @@ from annotation.forms import RetrainForm, part_of
 from annotation.services.retraining import plans
 from mining.access import Role, requires
 from mining.errors import InputError
-from mining.models import Domain
 from mining.services import overview
 from mining.services.retraining import switching
 
 
 @requires(Role.ADMIN)
 def retrain(request: HttpRequest, slug: str) -> HttpResponse:
-    domain = overview.get_domain(slug)
+    domain = overview.get_domain(request.user, slug)
     form = RetrainForm(request.POST or None, part_of(request.GET.get("part")))
-    others = Domain.objects.filter(sandbox=False).exclude(pk=domain.pk)
+    others = overview.domains_of(request.user).filter(sandbox=False).exclude(pk=domain.pk)
     if others:
         form.fields["borrowed"] = forms.ModelMultipleChoiceField(
             others,
@@ -42,7 +41,9 @@ def retrain(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def remine(request: HttpRequest, slug: str) -> HttpResponse:
     try:
-        switching.remine(overview.get_domain(slug), request.user, part_of(request.POST.get("part")))
+        switching.remine(
+            overview.get_domain(request.user, slug), request.user, part_of(request.POST.get("part"))
+        )
     except InputError as error:
         messages.error(request, str(error))
     return redirect("domain-detail", slug)

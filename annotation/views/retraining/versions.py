@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from annotation.services.retraining import borrowed
 from annotation.services.retraining.plans import ANSWERS
 from mining.access import Role, requires
 from mining.errors import InputError
@@ -19,7 +20,7 @@ PAGE_SIZE = 30
 
 @requires(Role.ANALYST)
 def model_list(request: HttpRequest, slug: str) -> HttpResponse:
-    domain = overview.get_domain(slug)
+    domain = overview.get_domain(request.user, slug)
     page = Paginator(versions.of_domain(domain), PAGE_SIZE).get_page(request.GET.get("page"))
     context = {
         "domain": domain,
@@ -32,26 +33,29 @@ def model_list(request: HttpRequest, slug: str) -> HttpResponse:
 
 @requires(Role.ANALYST)
 def model_detail(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    domain = overview.get_domain(slug)
+    domain = overview.get_domain(request.user, slug)
     version = versions.get(domain, pk)
     context = {
         "domain": domain,
         "version": version,
         "curves": _chart(version),
         "answers": ANSWERS.get(version.part),
+        "sources": version.labels
+        and borrowed.sources(version.labels, borrowed.readable(request.user)),
     }
     return render(request, "retraining/detail.html", context)
 
 
 @requires(Role.ANALYST)
 def labels(request: HttpRequest, slug: str, pk: int) -> StreamingHttpResponse:
-    return standing.labels_file(versions.get(overview.get_domain(slug), pk))
+    version = versions.get(overview.get_domain(request.user, slug), pk)
+    return standing.labels_file(version, borrowed.readable(request.user))
 
 
 @requires(Role.ADMIN)
 @require_POST
 def activate(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    version = versions.get(overview.get_domain(slug), pk)
+    version = versions.get(overview.get_domain(request.user, slug), pk)
     try:
         job = switching.activate(version, request.user)
         _tell(request, f"{version} is now in use.", job)
@@ -63,7 +67,7 @@ def activate(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 @requires(Role.ADMIN)
 @require_POST
 def roll_back(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    version = versions.get(overview.get_domain(slug), pk)
+    version = versions.get(overview.get_domain(request.user, slug), pk)
     try:
         job = switching.roll_back(version, request.user, to_shipped="shipped" in request.POST)
         now = versions.active(version.domain, version.part)

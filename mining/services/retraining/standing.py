@@ -1,5 +1,6 @@
 """Which models a domain uses, and what can be read of a version."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from django.http import Http404, StreamingHttpResponse
@@ -35,7 +36,7 @@ def parts(domain: Domain) -> list[InUse]:
     ]
 
 
-def labels_file(version: ModelVersion) -> StreamingHttpResponse:
+def labels_file(version: ModelVersion, may_read: Callable[[str], bool]) -> StreamingHttpResponse:
     if version.labels is None:
         raise Http404("This version was not trained on a domain's labels.")
     labels = Labels.of(version.labels).rows
@@ -43,6 +44,7 @@ def labels_file(version: ModelVersion) -> StreamingHttpResponse:
     rows = (
         (it.text, it.key_point, int(it.positive), it.source, it.draws, fold_of(it.text) + 1, score)
         for it, score in zip(labels, scores, strict=True)
+        if may_read(it.source)
     )
     name = f"{version.domain.slug}-{version.part}-{version.number}-labels.csv"
     lines = (line.encode() for line in csv_lines(_COLUMNS, rows))

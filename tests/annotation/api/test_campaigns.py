@@ -55,7 +55,7 @@ def test_check_items_are_added_edited_and_removed(api):
     ("path", "body"),
     [
         ("extend/", {}),
-        ("extend/", {"domains": ["nowhere"]}),
+        ("extend/", {"domains": [["nested"]]}),
         ("extend/", {"size": 10**6}),
         ("judgments/", {}),
         ("known-items/", {"role": "check", "text": "A", "key_point": "B", "expected": ["yes"]}),

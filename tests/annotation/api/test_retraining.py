@@ -45,7 +45,7 @@ def test_a_form_that_does_not_mention_mining_still_mines(admin_api):
     assert domain.jobs.get().params["options"]["remine"]
 
 
-@pytest.mark.parametrize("body", [{}, {"epoch": 1}, {"trainer": "x"}, {"borrow": ["none"]}])
+@pytest.mark.parametrize("body", [{}, {"epoch": 1}, {"trainer": "x"}, {"borrow": [None]}])
 def test_a_retraining_that_cannot_be_done_is_refused_at_once(admin_api, body):
     domain = empty_domain()
     assert admin_api.post(f"{MODELS}retrain/", body, format="json").status_code == 400
