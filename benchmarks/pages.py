@@ -67,7 +67,7 @@ def prepared(file: Path, name: str) -> Any:
     from django.db.models import F
 
     from mining.models import Review
-    from mining.services import bundles, domains, preparing
+    from mining.services import bundles, domains, opinions, preparing
 
     call_command("migrate", verbosity=0)
     domain = domains.find(name)
@@ -85,7 +85,8 @@ def prepared(file: Path, name: str) -> Any:
     domain.kept_columns = ["trip"]
     domain.save()
     # The copy has the database alone, and the ledger needs its folder.
-    Path(os.environ["KPA_DATA_DIR"], "files", domain.analysis.opinions).mkdir(0o700, True, True)
+    with opinions.writing(domain.analysis):
+        domain.analysis.save()
     preparing.prepare(domain.analysis, bundles.load(domain.analysis.bundle))
     return domain
 

@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import sys
-import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -18,7 +17,7 @@ from kpa_server.celery import app
 from kpa_server.upkeep import broker
 from mining.children import GRACE_SECONDS
 from mining.errors import InputError
-from mining.services import chores, files
+from mining.services import checkpoints, chores, files
 
 logger = logging.getLogger(__name__)
 
@@ -125,9 +124,13 @@ def running(queues: Iterable[str]) -> Iterator[dict[str, Worker]]:
 
 def watch(workers: dict[str, Worker], wanted: Callable[[], bool] = lambda: True) -> None:
     """Look after the workers, and this machine's files, for as long as that is wanted."""
-    tidying = "tidy this machine's files", files.tidy, TIDY_SECONDS
-    threading.Thread(target=chores.repeat, args=tidying, daemon=True).start()
+    chores.start("tidy this machine's files", _tidy, TIDY_SECONDS)
     while wanted():
         for worker in workers.values():
             worker.keep_alive()
         time.sleep(0.25)
+
+
+def _tidy() -> None:
+    files.tidy()
+    checkpoints.tidy()

@@ -14,11 +14,10 @@ from collections.abc import Callable
 GRACE_SECONDS = 10
 
 
-def run_command(*arguments: object) -> None:
-    """Run a management command that calls `stop_with_parent`, and wait for it."""
+def start_command(*arguments: object) -> subprocess.Popen[bytes]:
+    """Start a management command that calls `stop_with_parent`."""
     command = [sys.executable, "-P", "-m", "django", *map(str, arguments)]
-    with subprocess.Popen(command, stdin=subprocess.PIPE) as child:
-        child.wait()
+    return subprocess.Popen(command, stdin=subprocess.PIPE)
 
 
 def stop_with_parent(send: Callable[[int, int], None] = os.kill) -> None:

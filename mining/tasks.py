@@ -1,6 +1,6 @@
 """How a worker takes a job, and which service does each kind."""
 
-import threading
+from typing import Any
 
 from celery import shared_task
 from celery.signals import worker_ready
@@ -9,6 +9,7 @@ from celery.worker import state as worker_state
 from mining import children
 from mining.models import Job
 from mining.services import chores, imports, jobs
+from mining.services.shards import volunteering
 
 SWEEP_SECONDS = 3
 
@@ -21,6 +22,8 @@ HANDLERS: dict[str, str] = {
     Job.Kind.TRAIN: "mining.services.paper.running.run_job",
 }
 
+_volunteer = volunteering.Volunteer()
+
 
 @shared_task
 def run_job(job_id: int) -> None:
@@ -29,7 +32,8 @@ def run_job(job_id: int) -> None:
     if worker_state.should_stop is not None:
         jobs.hand_back(job_id)
     elif job := jobs.claim(job_id):
-        children.run_command("run_job", job.pk, job.started)
+        with _volunteer.excused(), children.start_command("run_job", job.pk, job.started) as child:
+            child.wait()
         jobs.abandon(job)
         jobs.send_due()
 
@@ -37,11 +41,18 @@ def run_job(job_id: int) -> None:
 @worker_ready.connect
 def start_sweeping(**_: object) -> None:
     """Every worker looks for lost jobs and stale uploads, so there is no scheduler to keep."""
-    sweeping = "look for lost jobs", _sweep, SWEEP_SECONDS
-    threading.Thread(target=chores.repeat, args=sweeping, daemon=True).start()
+    chores.start("look for lost jobs", _sweep, SWEEP_SECONDS)
 
 
 def _sweep() -> None:
     jobs.recover()
     jobs.send_due()
     imports.sweep()
+
+
+@worker_ready.connect
+def start_volunteering(sender: Any, **_: object) -> None:
+    """By looking, not by a message, which a busy or unfit worker could take from the others."""
+    if jobs.QUEUES[Job.Kind.ANALYSE] in sender.app.amqp.queues.consume_from:
+        chores.start("offer help with other jobs", _volunteer.look, volunteering.LOOK_SECONDS)
+        chores.start("delete old shards", volunteering.sweep, volunteering.SWEEP_SECONDS)

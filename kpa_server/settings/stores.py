@@ -54,6 +54,8 @@ elif STORAGE_URL:
 STORAGES = global_settings.STORAGES | {"default": _files}
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
+# What slow models have said, in SQLite files, which must be on a local disk.
+SCORES_DIR = DATA_DIR / "scores"
 
 # Jobs
 

@@ -14,6 +14,7 @@ from mining.models.key_points import KeyPoint, KeyPointSet, SetEntry, Wording
 from mining.models.overrides import Override
 from mining.models.reports import Opposites, SharedLink
 from mining.models.reviews import Review, Sentence
+from mining.models.shards import Invitation, Shard
 from mining.models.versions import LabelSet, ModelVersion
 
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "Domain",
     "Holding",
     "Import",
+    "Invitation",
     "Job",
     "KeyPoint",
     "KeyPointSet",
@@ -38,6 +40,7 @@ __all__ = [
     "Salience",
     "Sentence",
     "SetEntry",
+    "Shard",
     "SharedLink",
     "Upload",
     "VectorShard",

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,7 +17,7 @@ from mining.neural import heads
 from mining.neural.cross_encoder import CrossEncoder
 from mining.neural.encoder import Checkpoint, Encoder, backend, identity, shared
 from mining.neural.rescoring import Blend, RescoringMatcher
-from mining.neural.tuning.tuned import Tuned
+from mining.neural.tuning.tuned import Shelf, Tuned
 from mining.progress import Progress, silent
 
 HEADS = ("sentiment", "argument_quality", "key_point_quality", "match")
@@ -34,17 +33,19 @@ class Thresholds:
 
 
 class Models:
-    def __init__(self, manifest: Mapping[str, Any], weights: bytes, storage: Path = Path()) -> None:
-        """`storage` holds the fine-tuned checkpoints that the manifest names, if any."""
+    def __init__(
+        self, manifest: Mapping[str, Any], weights: bytes, shelf: Shelf | None = None
+    ) -> None:
+        """`shelf` has the fine-tuned checkpoints that the manifest names, if any."""
         self._weights = {name: array.astype(np.float32) for name, array in load(weights).items()}
         self._checkpoint = Checkpoint(**manifest["checkpoint"])
         self._adapter = heads.section(self._weights, "adapter")
         own = identity(self._checkpoint, self._adapter)
         entries = manifest["heads"]
         self._tuned = {
-            name: Tuned(storage / entries[name]["checkpoint"], _TUNED_OUTPUTS[name])
+            name: Tuned(entries[name]["checkpoint"], _TUNED_OUTPUTS[name], shelf)
             for name in HEADS
-            if "checkpoint" in entries[name]
+            if shelf and "checkpoint" in entries[name]
         }
         on_vectors = [name for name in HEADS if name not in self._tuned]
         if strangers := [name for name in on_vectors if entries[name]["encoder"] != own]:
@@ -68,7 +69,7 @@ class Models:
             rescorer = CrossEncoder(
                 Checkpoint(**added["checkpoint"]),
                 heads.section(self._weights, "rescorer"),
-                None if storage == Path() else storage / "scores",
+                shelf.scores if shelf else None,
             )
             self.matcher = RescoringMatcher(self.vector_matcher, rescorer, Blend(**added["blend"]))
             self._slow.append(rescorer)

@@ -36,11 +36,11 @@ def catch_up(domain: Domain, started: datetime, progress: Progress) -> Analysis 
     if len(added) + len(removed) > MOST_REVIEWS or not _fits(analysis, added):
         return None
     intake, rows = sentences.Intake([], set(), []), []
-    opinions.fork(analysis, without=removed)
-    if added:
-        cache = VectorCache(bundles.load(analysis.bundle))
-        intake = sentences.take_in(added, progress, cache)
-        rows = list(match.rows_of(analysis, intake, cache, progress))
+    with opinions.forking(analysis, without=removed) as writer:
+        if added:
+            cache = VectorCache(bundles.load(analysis.bundle))
+            intake = sentences.take_in(added, progress, cache)
+            rows = list(match.rows_of(analysis, intake, cache, writer, progress))
     progress("Saving the summaries")
     with transaction.atomic():
         if recount.locked(domain) != analysis:

@@ -11,8 +11,7 @@ from typing import Any
 
 import numpy as np
 import safetensors.numpy
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
+from django.conf import settings
 from numpy.typing import NDArray
 
 from mining.errors import InputError
@@ -20,7 +19,8 @@ from mining.models import Bundle, Domain, ModelVersion
 from mining.neural import heads, profiles
 from mining.neural.bundle import Models
 from mining.neural.device import device
-from mining.services import checkpoints, versions
+from mining.neural.tuning.tuned import Shelf
+from mining.services import checkpoints, files, versions
 from mining.services.weights import arrays
 
 Arrays = Mapping[str, NDArray[Any]]
@@ -105,6 +105,15 @@ def overlaid(base: Bundle, trained: Iterable[ModelVersion]) -> Bundle:
     return bundle
 
 
+class Loaded(Models):
+    """Models that know their bundle, so that a helper can load the same."""
+
+    def __init__(self, bundle: Bundle) -> None:
+        self.bundle = bundle
+        weights = files.local(str(bundle.weights)).read_bytes()
+        super().__init__(bundle.manifest, weights, Shelf(settings.SCORES_DIR, checkpoints.path))
+
+
 def load(bundle: Bundle) -> Models:
     return _load(bundle.digest, bundle)
 
@@ -112,14 +121,13 @@ def load(bundle: Bundle) -> Models:
 @lru_cache(maxsize=1)
 def _load(digest: str, bundle: Bundle) -> Models:
     """The digest is in the cache's key, because a database may give an id out twice."""
-    with bundle.weights.open("rb") as file:
-        return Models(bundle.manifest, file.read(), checkpoints.path())
+    return Loaded(bundle)
 
 
 def _stored(manifest: dict[str, Any], weights: bytes, **fields: Any) -> Bundle:
     digest = sha256(json.dumps(manifest, sort_keys=True).encode() + weights).hexdigest()
     if found := Bundle.objects.filter(digest=digest).first():
         return found
-    name = default_storage.save(f"bundles/{digest[:16]}.safetensors", ContentFile(weights))
+    name = files.write(f"bundles/{digest[:16]}.safetensors", weights)
     fields |= {"manifest": manifest, "weights": name}
     return Bundle.objects.get_or_create(digest=digest, defaults=fields)[0]

@@ -6,20 +6,28 @@ from contextlib import contextmanager
 from hashlib import file_digest, sha256
 from pathlib import Path
 
-from django.core.files.storage import default_storage
+from django.conf import settings
 
+from mining.errors import InputError
 from mining.models import Domain, ModelVersion
+from mining.services import files
 
 
-def path(name: str = "") -> Path:
-    """Where a stored name is. The model libraries read folders, not file objects."""
-    return Path(default_storage.path(name))
+def path(name: str) -> Path:
+    """A stored checkpoint on this machine. The model libraries read folders, not file objects."""
+    try:
+        return files.local_folder(name)
+    except FileNotFoundError:
+        raise InputError(
+            f"The fine-tuned model {Path(name).name} is missing from the stored files. "
+            "Restore it from a backup, or roll back to an earlier version of the models."
+        ) from None
 
 
 @contextmanager
 def workspace(domain: Domain, part: str) -> Iterator[Path]:
     """The `work` folder for `fine_tune`. It outlives a cancelled or killed job, which can go on."""
-    folder = path(f"tuning/{domain.pk}/{part}")
+    folder = files.working(f"tuning/{domain.pk}/{part}")
     yield folder
     shutil.rmtree(folder, ignore_errors=True)
 
@@ -31,12 +39,11 @@ def store(folder: Path) -> str:
         with file.open("rb") as content:
             digest.update(file.name.encode() + file_digest(content, "sha256").digest())
     name = f"checkpoints/{digest.hexdigest()[:24]}"
-    if not path(name).exists():
-        # Whole before it has its name. The original stays until the job has recorded its version.
-        copy = folder.with_suffix(".copy")
-        shutil.copytree(folder, copy, dirs_exist_ok=True)
-        path(name).parent.mkdir(exist_ok=True)
-        copy.rename(path(name))
+    # The original stays until the job has recorded its version.
+    for file in folder.iterdir():
+        if not files.exists(f"{name}/{file.name}"):
+            with file.open("rb") as content:
+                files.write(f"{name}/{file.name}", content)
     return name
 
 
@@ -45,4 +52,13 @@ def discard(domain: Domain) -> None:
     own = set(domain.model_versions.exclude(checkpoint="").values_list("checkpoint", flat=True))
     shared = ModelVersion.objects.exclude(domain=domain).values_list("checkpoint", flat=True)
     for name in (f"tuning/{domain.pk}", *own - set(shared)):
-        shutil.rmtree(path(name), ignore_errors=True)
+        files.delete_under(name)
+        (settings.SCORES_DIR / f"{Path(name).name}.sqlite3").unlink(missing_ok=True)
+
+
+def tidy() -> None:
+    """Delete this machine's working folders of domains that were deleted on another."""
+    if folders := list(files.working("tuning").glob("*")):
+        known = {str(pk) for pk in Domain.objects.values_list("pk", flat=True)}
+        for folder in (it for it in folders if it.name not in known):
+            shutil.rmtree(folder, ignore_errors=True)

@@ -1,6 +1,7 @@
 """What a worker does again and again beside its tasks, through any outage."""
 
 import logging
+import threading
 import time
 from collections.abc import Callable
 from typing import NoReturn
@@ -13,6 +14,10 @@ from mining.errors import InputError
 logger = logging.getLogger(__name__)
 
 _OUTAGES = InterfaceError | OperationalError | BrokerError | InputError
+
+
+def start(what: str, chore: Callable[[], object], seconds: float) -> None:
+    threading.Thread(target=repeat, args=(what, chore, seconds), daemon=True).start()
 
 
 def repeat(what: str, chore: Callable[[], object], seconds: float) -> NoReturn:

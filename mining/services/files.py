@@ -2,7 +2,7 @@
 
 A file is whole and durable before it has a name, and has its name before a row holds that name.
 It is then never changed, so a machine may keep a copy. Only ledgers are replaced: read those with
-`default_storage.open`, which keeps no copy. A prefix is a folder's name, with no slash at its end.
+`opened`, which keeps no copy. A prefix is a folder's name, with no slash at its end.
 
 | Prefix | Holds | Named by |
 |---|---|---|
@@ -11,11 +11,15 @@ It is then never changed, so a machine may keep a copy. Only ledgers are replace
 | `checkpoints/HASH` | A fine-tuned model | `ModelVersion.checkpoint`, and bundles' manifests |
 | `vectors/ENCODER` | Sentence vectors, which can be made again | `VectorShard` |
 | `opinions/DOMAIN/ID` | An analysis's arrays and ledger | `Analysis.opinions` |
+| `shards/ID` | Batches on their way to and from helpers | `Invitation`, while a job runs |
 | `tuning/DOMAIN` | Unfinished fine-tuning; see `working` | |
 """
 
+import shutil
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO, cast
 
 from django.core.files import File
@@ -30,6 +34,25 @@ _store = cast("Store", default_storage)
 def write(name: str, content: bytes | IO[bytes]) -> str:
     """Store it under exactly this name, in place of any file that has the name."""
     return _store.save(name, ContentFile(content) if isinstance(content, bytes) else File(content))
+
+
+@contextmanager
+def staged(prefix: str) -> Iterator[Path]:
+    """An empty local folder. If the block succeeds, its files are stored under the prefix."""
+    with TemporaryDirectory(prefix=_staging(prefix), dir=_store.unfinished()) as folder:
+        yield Path(folder)
+        for path in sorted(Path(folder).iterdir()):
+            _store.put(f"{prefix}/{path.name}", path)
+
+
+def discard_staged(prefix: str) -> None:
+    """Delete what killed processes were staging here under this prefix."""
+    for folder in _store.unfinished().glob(f"{_staging(prefix)}*"):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _staging(prefix: str) -> str:
+    return f"{prefix.replace('/', '.')}."
 
 
 def copy(source: str, target: str) -> None:
@@ -59,6 +82,11 @@ def delete_under(prefix: str) -> None:
     if not prefix.strip("/"):
         raise ValueError("An empty prefix would delete every file.")
     _store.delete_under(prefix)
+
+
+def opened(name: str) -> IO[bytes]:
+    """The file as it is now. Raises FileNotFoundError."""
+    return cast("IO[bytes]", _store.open(name))
 
 
 def local(name: str) -> Path:

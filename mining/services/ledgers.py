@@ -8,17 +8,16 @@ import json
 from collections import defaultdict
 from contextlib import suppress
 from functools import lru_cache
-from pathlib import Path
+from io import BytesIO
 from threading import Lock
-from uuid import uuid4
 
 import numpy as np
-from django.core.files.storage import default_storage
 
+from mining.errors import InputError
 from mining.kpa import ledger
 from mining.kpa.ledger import Extra, Ledger, Table
 from mining.models import Analysis
-from mining.services import ledger_rows
+from mining.services import files, ledger_rows, opinions
 
 # A ledger takes about 25 MB for 100,000 reviews.
 IN_MEMORY = 8
@@ -39,13 +38,15 @@ def of(analysis: Analysis) -> Ledger:
     with slot.lock:
         if slot.shape != shape:
             slot.revision = None
-            with suppress(FileNotFoundError):
+            with suppress(FileNotFoundError, InputError):
                 slot.shape, slot.ledger = _load(analysis)
         if slot.shape != shape:
             slot.shape, slot.ledger = shape, ledger_rows.caught_up(analysis, slot.ledger)
-            # A superseded analysis has lost its folder.
-            with suppress(FileNotFoundError):
-                _save(analysis, shape, slot.ledger)
+            # The saved one only saves time, so a full disk or a lost S3 must not fail a page.
+            with suppress(OSError, InputError):
+                # A superseded analysis has lost its folder.
+                if opinions.present(analysis):
+                    _save(analysis, shape, slot.ledger)
         if slot.revision != revision:
             slot.ledger = slot.ledger.corrected(ledger_rows.corrections(analysis))
             slot.revision = revision
@@ -63,15 +64,7 @@ def _slot(*identity: object) -> _Slot:
     return _Slot()
 
 
-def _path(analysis: Analysis) -> Path:
-    """Beside the analysis's other arrays, so that it is deleted with them."""
-    if not analysis.opinions:
-        raise FileNotFoundError
-    return Path(default_storage.path(f"{analysis.opinions}/ledger-{analysis.pk}.npz"))
-
-
 def _save(analysis: Analysis, shape: str, saved: Ledger) -> None:
-    path = _path(analysis)
     about = {"shape": shape, "extras": {name: it.values for name, it in saved.extras.items()}}
     arrays = {
         "about": np.frombuffer(json.dumps(about).encode(), np.uint8),
@@ -79,14 +72,16 @@ def _save(analysis: Analysis, shape: str, saved: Ledger) -> None:
         **{f"matches.{name}": column for name, column in saved.matches.items()},
         **{f"extras.{place}": it.codes for place, it in enumerate(saved.extras.values())},
     }
-    unfinished = path.with_name(f"{uuid4().hex}.npz")
-    np.savez(unfinished, allow_pickle=False, **arrays)
-    unfinished.replace(path)
+    buffer = BytesIO()
+    np.savez(buffer, allow_pickle=False, **arrays)
+    files.write(opinions.ledger_name(analysis), buffer)
 
 
 def _load(analysis: Analysis) -> tuple[str, Ledger]:
+    if not analysis.opinions:
+        raise FileNotFoundError
     tables: dict[str, Table] = defaultdict(dict)
-    with np.load(_path(analysis)) as arrays:
+    with files.opened(opinions.ledger_name(analysis)) as file, np.load(file) as arrays:
         for key, array in arrays.items():
             table, _, name = key.partition(".")
             tables[table][name] = array

@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from contextlib import suppress
+from contextvars import ContextVar
 
 from django.db import Error, connection
 from django.utils import timezone
@@ -17,6 +18,9 @@ logger = logging.getLogger(__name__)
 
 BEAT_SECONDS = 0.5
 
+current: ContextVar["Monitor | None"] = ContextVar("monitor", default=None)
+"""That of the job which this thread is doing."""
+
 
 class Monitor:
     """A job's Progress. Calls only touch memory; a thread carries them to the job's row.
@@ -25,7 +29,7 @@ class Monitor:
     """
 
     def __init__(self, job: Job, echo: Progress) -> None:
-        self._job = job
+        self.job = job
         self._echo = echo
         self._report: dict[str, object] = {}
         self._stage_began = (time.monotonic(), 0.0)
@@ -36,23 +40,28 @@ class Monitor:
 
     def __enter__(self) -> "Monitor":
         self._journal.open()
+        self._outer = current.set(self)
         # Inside a caller's transaction no other connection can see the row, or write to it.
         if not connection.in_atomic_block:
             self._thread.start()
         return self
 
     def __exit__(self, *_: object) -> None:
+        current.reset(self._outer)
         self._over.set()
         if self._thread.is_alive():
             self._thread.join()
         self._journal.close()
         # A failure here must not hide the error that ended the job.
         with suppress(Error):
-            self._job.attempt().update(**self._journal.fields())
+            self.job.attempt().update(**self._journal.fields())
 
-    def __call__(self, stage: str, done: float = 0, total: float = 0) -> None:
+    def raise_if_unwanted(self) -> None:
         if self._unwanted:
             raise Cancelled("The job was cancelled.")
+
+    def __call__(self, stage: str, done: float = 0, total: float = 0) -> None:
+        self.raise_if_unwanted()
         now = time.monotonic()
         if stage != self._report.get("stage"):
             self._stage_began = (now, done)
@@ -65,13 +74,13 @@ class Monitor:
         self._echo(stage, done, total)
 
     def _keep_beating(self) -> None:
-        wanted = self._job.attempt().filter(cancel_requested=False)
+        wanted = self.job.attempt().filter(cancel_requested=False)
         while not self._over.wait(BEAT_SECONDS):
             try:
                 self._unwanted = not wanted.exists()
                 report = self._report | self._journal.fields()
-                self._job.attempt().update(heartbeat=timezone.now(), **report)
+                self.job.attempt().update(heartbeat=timezone.now(), **report)
             except Error as error:
-                logger.warning("Job %d missed a heartbeat: %s", self._job.pk, error)
+                logger.warning("Job %d missed a heartbeat: %s", self.job.pk, error)
                 connection.close()
         connection.close()

@@ -8,17 +8,22 @@ from typing import Any
 from uuid import uuid4
 
 import numpy as np
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
 from numpy.typing import NDArray
 
+from mining.kpa.lookup import ABSENT, Lookup
 from mining.kpa.matching import Encoded
 from mining.models import VectorShard
 from mining.neural.bundle import Models
-from mining.services.overlapping import ahead
+from mining.services import files
+from mining.services.shards import line
+from mining.services.shards.payloads import Payload, Work
 
 Digests = NDArray[np.int64]
 Batch = tuple[Sequence[str], Digests]
+
+
+def encoding(models: Models) -> Work:
+    return lambda batch: {"vectors": models.encoder.encode(batch["texts"])}
 
 
 class VectorCache:
@@ -26,85 +31,82 @@ class VectorCache:
 
     def __init__(self, models: Models) -> None:
         self.models = models
-        self._shards: list[tuple[Path, int]] = []
+        self._prefix = f"vectors/{models.cache_key}"
+        self._shards: list[tuple[str, int]] = []
         """Each one's file of vectors, and how many it holds."""
+        self._paths: dict[str, Path] = {}
+        self._places = Lookup()
+        """By digest: its shard in the high 32 bits, and its row in the low."""
         stored = VectorShard.objects.filter(encoder=models.cache_key).order_by("pk")
-        held = [(shard, np.load(shard.digests.path)) for shard in stored if _present(shard)]
-        digests = np.concatenate([np.empty(0, np.int64), *(digests for _, digests in held)])
-        places = [self._enlist(shard, len(digests)) for shard, digests in held]
-        # A stable sort merges runs that are already in order in linear time.
-        order = digests.argsort(kind="stable")
-        self._digests: Digests = digests[order]
-        self._places = np.concatenate([np.empty(0, np.int64), *places])[order]
-        """Of each of the sorted digests: its shard in the high 32 bits, and its row in the low."""
+        rows = list(stored.values_list("digests", "vectors"))
+        # Anyone may delete a cache's files to free space; their sentences are then encoded again.
+        present = set(files.names(self._prefix))
+        for digests, vectors in rows:
+            if digests in present and vectors in present:
+                self._enlist(vectors, np.load(files.local(digests)))
 
     def missing(self, digests: Digests) -> NDArray[np.bool_]:
-        if not len(self._digests):
-            return np.ones(len(digests), bool)
-        return np.asarray(self._digests[self._nearest(digests)] != digests)
+        return np.asarray(self._places.get(digests) == ABSENT)
 
     def add(self, texts: Sequence[str], digests: Digests) -> None:
         """Encode and store those that are new."""
         self.add_all([(texts, digests)])
 
     def add_all(self, batches: Iterable[Batch]) -> None:
-        """The same for many batches. The encoder runs on while they are made and stored."""
-
-        def encode(batch: Batch) -> tuple[Digests, NDArray[np.float16]]:
-            return batch[1], self.models.encoder.encode(batch[0])
-
-        for digests, vectors in ahead(encode, self._new(batches)):
-            stem = f"vectors/{self.models.cache_key}/{uuid4().hex}"
+        """The same for many batches. The encoders run on while they are made and stored."""
+        unstored: set[int] = set()
+        for digests, result in line.through(
+            "encode", self.models, {}, self._new(batches, unstored)
+        ):
+            stem = f"{self._prefix}/{uuid4().hex}"
             # The row comes last, so no shard is ever known before its files are whole.
-            shard = VectorShard.objects.create(
+            VectorShard.objects.create(
                 encoder=self.models.cache_key,
                 digests=_write(f"{stem}.digests.npy", digests),
-                vectors=_write(f"{stem}.npy", vectors),
+                vectors=_write(f"{stem}.npy", result["vectors"]),
             )
-            before = np.searchsorted(self._digests, digests)
-            self._digests = np.insert(self._digests, before, digests)
-            self._places = np.insert(self._places, before, self._enlist(shard, len(digests)))
+            self._enlist(f"{stem}.npy", digests)
+            unstored.difference_update(digests.tolist())
 
     def get(self, texts: list[str], digests: Digests) -> Encoded:
         """The texts, which have been added, with their vectors."""
-        shards, rows = np.divmod(self._places[self._nearest(digests)], 1 << 32)
+        shards, rows = np.divmod(self._places.get(digests), 1 << 32)
         vectors = np.empty((len(texts), self.models.width), np.float16)
         for number in np.unique(shards):
             here = shards == number
             vectors[here] = self._read(*self._shards[number], rows[here])
         return Encoded(texts, vectors)
 
-    def _new(self, batches: Iterable[Batch]) -> Iterator[Batch]:
+    def _new(
+        self, batches: Iterable[Batch], unstored: set[int]
+    ) -> Iterator[tuple[Digests, Payload]]:
         """Each batch's distinct new texts, in order of digest."""
-        unstored: Digests = np.empty(0, np.int64)
         for texts, digests in batches:
             distinct, rows = np.unique(digests, return_index=True)
-            new = self.missing(distinct) & ~np.isin(distinct, unstored)
+            under_way = np.array([it in unstored for it in distinct.tolist()], bool)
+            new = self.missing(distinct) & ~under_way
             if new.any():
-                unstored = distinct[new]
-                yield [texts[row] for row in rows[new]], unstored
+                unstored.update(distinct[new].tolist())
+                yield distinct[new], {"texts": [texts[row] for row in rows[new]]}
 
-    def _nearest(self, digests: Digests) -> NDArray[np.intp]:
-        return np.searchsorted(self._digests, digests).clip(max=len(self._digests) - 1)
+    def _enlist(self, name: str, digests: Digests) -> None:
+        self._places.add(digests, np.arange(len(digests)) + (len(self._shards) << 32))
+        self._shards.append((name, len(digests)))
 
-    def _enlist(self, shard: VectorShard, size: int) -> NDArray[np.int64]:
-        self._shards.append((Path(shard.vectors.path), size))
-        return np.arange(size, dtype=np.int64) + ((len(self._shards) - 1) << 32)
-
-    def _read(self, path: Path, size: int, rows: NDArray[np.int64]) -> NDArray[np.float16]:
+    def _read(self, name: str, size: int, rows: NDArray[np.int64]) -> NDArray[np.float16]:
+        if name not in self._paths:
+            self._paths[name] = files.local(name)
         # A batch needs a few rows of many shards, and parsing each header would take far longer.
         values = size * self.models.width
-        with path.open("rb", 0) as file, mmap(file.fileno(), 0, access=ACCESS_READ) as data:
+        with (
+            self._paths[name].open("rb", 0) as file,
+            mmap(file.fileno(), 0, access=ACCESS_READ) as data,
+        ):
             start = len(data) - 2 * values
             return np.frombuffer(data, np.float16, values, start).reshape(size, -1)[rows]
-
-
-def _present(shard: VectorShard) -> bool:
-    """Anyone may delete a cache's files to free space; their sentences are then encoded again."""
-    return all(file.storage.exists(str(file)) for file in (shard.digests, shard.vectors))
 
 
 def _write(name: str, array: NDArray[Any]) -> str:
     buffer = BytesIO()
     np.save(buffer, array)
-    return default_storage.save(name, ContentFile(buffer.getvalue()))
+    return files.write(name, buffer.getvalue())

@@ -8,11 +8,11 @@ from django.core.cache import cache
 from numpy.typing import NDArray
 
 from mining.models import Bundle
+from mining.services import files
 
 
 def arrays(bundle: Bundle) -> dict[str, NDArray[Any]]:
-    with bundle.weights.open("rb") as file:
-        return safetensors.numpy.load(file.read())
+    return safetensors.numpy.load(files.local(str(bundle.weights)).read_bytes())
 
 
 def digest(bundle: Bundle, part: str) -> str:

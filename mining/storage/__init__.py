@@ -45,6 +45,13 @@ class Store(Storage, ABC):
     def working(self, prefix: str) -> Path: ...
 
     @abstractmethod
+    def unfinished(self) -> Path:
+        """The local folder in which files are made."""
+
+    @abstractmethod
+    def put(self, name: str, path: Path) -> None: ...
+
+    @abstractmethod
     def tidy(self) -> None: ...
 
 
@@ -62,3 +69,12 @@ def discard_abandoned(folder: Path) -> None:
     for file in list(walk(folder)):
         if file.modified < datetime.now(UTC) - ABANDONED_AFTER:
             (folder / file.name).unlink(missing_ok=True)
+
+
+def sync(path: Path) -> None:
+    """Put a file, or a folder's list of names, on the disk."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,6 +1,5 @@
 """Files in S3, and this machine's copies of those that must be read from a disk."""
 
-import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +14,7 @@ from django.utils._os import safe_join
 from storages.backends.s3 import S3Storage
 
 from mining.errors import InputError
-from mining.storage import Store, Stored, discard_abandoned, walk
+from mining.storage import Store, Stored, discard_abandoned, sync, walk
 
 
 @contextmanager
@@ -44,11 +43,17 @@ class Bucket(S3Storage, Store):
 
     def _open(self, name: str, mode: str = "rb") -> Any:
         with _explained(name):
-            return super()._open(name, mode)
+            opened = super()._open(name, mode)
+            # Fetched now, so that a failure is explained.
+            return opened.open()
 
     def exists(self, name: str) -> bool:
         with _explained(name):
             return bool(super().exists(name))
+
+    def size(self, name: str) -> int:
+        with _explained(name):
+            return int(super().size(name))
 
     def delete(self, name: str) -> None:
         with _explained(name):
@@ -79,15 +84,11 @@ class Bucket(S3Storage, Store):
         path = self._copy_of(name)
         if not path.exists():
             # Fetched under another name, so that no process finds half a copy.
-            unfinished = self._unfinished / uuid4().hex
-            unfinished.parent.mkdir(parents=True, exist_ok=True)
+            unfinished = self.unfinished() / uuid4().hex
             try:
                 with _explained(name), unfinished.open("wb") as file:
                     self.bucket.download_fileobj(self._normalize_name(name), file)
-                    file.flush()
-                    os.fsync(file.fileno())
-                path.parent.mkdir(parents=True, exist_ok=True)
-                unfinished.replace(path)
+                self._keep(name, unfinished)
             finally:
                 unfinished.unlink(missing_ok=True)
         return path
@@ -100,6 +101,15 @@ class Bucket(S3Storage, Store):
     def working(self, prefix: str) -> Path:
         return Path(safe_join(self._work, prefix))
 
+    def unfinished(self) -> Path:
+        self._unfinished.mkdir(parents=True, exist_ok=True)
+        return self._unfinished
+
+    def put(self, name: str, path: Path) -> None:
+        with path.open("rb") as file:
+            self.save(name, File(file))
+        self._keep(name, path)
+
     def tidy(self) -> None:
         discard_abandoned(self._unfinished)
         # Copies are listed first: one that is made meanwhile has an original that is new too.
@@ -108,6 +118,11 @@ class Bucket(S3Storage, Store):
             copies -= {it.name for it in self.listing(kind)}
         for name in copies:
             self._copy_of(name).unlink(missing_ok=True)
+
+    def _keep(self, name: str, path: Path) -> None:
+        sync(path)
+        self._copy_of(name).parent.mkdir(parents=True, exist_ok=True)
+        path.replace(self._copy_of(name))
 
     def _copy_of(self, name: str) -> Path:
         return Path(safe_join(self._copies, name))

@@ -1,6 +1,5 @@
 """Files in a folder, which several machines may have mounted."""
 
-import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -12,7 +11,7 @@ from django.core.files import File
 from django.core.files.move import file_move_safe
 from django.core.files.storage import FileSystemStorage
 
-from mining.storage import Store, Stored, discard_abandoned, walk
+from mining.storage import Store, Stored, discard_abandoned, sync, walk
 
 UNFINISHED = "unfinished"
 
@@ -55,21 +54,28 @@ class Folder(FileSystemStorage, Store):
     def working(self, prefix: str) -> Path:
         return Path(self.path(prefix))
 
+    def unfinished(self) -> Path:
+        self._make(folder := Path(self.path(UNFINISHED)))
+        return folder
+
+    def put(self, name: str, path: Path) -> None:
+        target = Path(self.path(name))
+        path.chmod(self.file_permissions_mode or 0o600)
+        sync(path)
+        self._make(target.parent)
+        path.replace(target)
+        sync(target.parent)
+
     def tidy(self) -> None:
         discard_abandoned(Path(self.path(UNFINISHED)))
 
     @contextmanager
     def _becoming(self, name: str) -> Iterator[Path]:
         """Where to make a file. It takes its name once it is whole and on the disk."""
-        target, path = Path(self.path(name)), Path(self.path(f"{UNFINISHED}/{uuid4().hex}"))
-        self._make(path.parent)
+        path = self.unfinished() / uuid4().hex
         try:
             yield path
-            path.chmod(self.file_permissions_mode or 0o600)
-            _sync(path)
-            self._make(target.parent)
-            path.replace(target)
-            _sync(target.parent)
+            self.put(name, path)
         finally:
             path.unlink(missing_ok=True)
 
@@ -78,12 +84,4 @@ class Folder(FileSystemStorage, Store):
             self._make(folder.parent)
             with suppress(FileExistsError):
                 folder.mkdir(self.directory_permissions_mode or 0o700)
-            _sync(folder.parent)
-
-
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+            sync(folder.parent)

@@ -16,7 +16,7 @@ from mining.formats.reviews import Reading
 from mining.formats.sources import Source
 from mining.models import Domain, Import, Job, Upload
 from mining.progress import Progress, silent
-from mining.services import jobs, outages, overview
+from mining.services import files, jobs, outages, overview
 from mining.services.imports import cleanup, overlap
 from mining.services.imports.writing import Writer
 
@@ -45,8 +45,8 @@ def run_job(domain: Domain, params: dict[str, Any], progress: Progress) -> dict[
         raise InputError("The uploaded files are gone. Upload them again.")
     if record.status == Import.Status.STARTED:
         try:
-            files = [(source_of(u), Options().updated(u.options)) for u in record.uploads.all()]
-            _store(record, open_files(files, domain.import_mapping, progress), progress)
+            given = [(source_of(u), Options().updated(u.options)) for u in record.uploads.all()]
+            _store(record, open_files(given, domain.import_mapping, progress), progress)
         except Exception as error:
             # The job's next attempt needs the uploads.
             if not outages.passing(error):
@@ -60,10 +60,11 @@ def run_job(domain: Domain, params: dict[str, Any], progress: Progress) -> dict[
 
 
 def source_of(upload: Upload) -> Source:
-    storage, stored = upload.file.storage, str(upload.file.name)
-    if not storage.exists(stored):
-        raise InputError(f"{upload.name} is gone from the server. Upload it again.")
-    return Source(upload.name, storage.size(stored), lambda: storage.open(stored))
+    try:
+        path = files.local(str(upload.file.name))
+    except FileNotFoundError:
+        raise InputError(f"{upload.name} is gone from the server. Upload it again.") from None
+    return Source(upload.name, path.stat().st_size, lambda: path.open("rb"))
 
 
 def analyse_again(domain: Domain, user: Any) -> None:

@@ -18,7 +18,7 @@ from mining.models import ModelVersion
 from mining.neural import refit
 from mining.neural.device import device
 from mining.neural.tuning.settings import Examples, Settings, Task
-from mining.neural.tuning.tuned import KEY_POINT_CLASSES, Tuned
+from mining.neural.tuning.tuned import KEY_POINT_CLASSES, Shelf, Tuned
 from mining.progress import job_log
 from mining.services import bundles, checkpoints, versions
 from mining.services.retraining import frozen
@@ -85,7 +85,8 @@ def _full(trial: Trial, work: Path) -> Outcome:
 
     def predict(fold: int, training: Mask, held: Mask) -> Scores:
         folder = fit(training, f"Cross-validating, fold {fold + 1} of {FOLDS}")
-        return Tuned(folder, len(KEY_POINT_CLASSES)).probabilities(texts[held].tolist())[:, 1]
+        tuned = Tuned(str(folder), len(KEY_POINT_CLASSES), Shelf(folder, Path))
+        return tuned.probabilities(texts[held].tolist())[:, 1]
 
     scores, threshold, cut = _cross_validated(trial, predict)
     name = checkpoints.store(fit(np.ones(len(texts), bool), "Training on all the labels"))

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -5,6 +7,7 @@ from mining.neural import bundle, profiles
 from mining.neural.cuda import HalfNetwork
 from mining.neural.encoder import Checkpoint, Int8Network
 from mining.neural.rescoring import Blend, RescoringMatcher
+from mining.neural.tuning.tuned import Shelf
 
 SENTENCES = [
     "The waiter rolled his eyes and snapped at us.",
@@ -77,7 +80,8 @@ def test_spacing_changes_no_score(thorough):
 
 def test_cached_scores_are_found_again_without_loading_the_model(tmp_path):
     first, second = (
-        bundle.Models(*profiles.read(profiles.THOROUGH), tmp_path).matcher.scorer for _ in "ab"
+        bundle.Models(*profiles.read(profiles.THOROUGH), Shelf(tmp_path, Path)).matcher.scorer
+        for _ in "ab"
     )
     scores = first.logits(SENTENCES[:3], KEY_POINTS)
     assert second.logits(SENTENCES[2::-1], KEY_POINTS[::-1]).tolist() == scores[::-1].tolist()

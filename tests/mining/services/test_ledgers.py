@@ -13,7 +13,8 @@ def read(analysis):
 
 def test_a_new_process_reads_the_file_and_then_only_what_is_new(db):
     domain = reported_domain(some("Inn", 2, 3, trip="família"))
-    opinions.create(domain.analysis)
+    with opinions.writing(domain.analysis):
+        pass
     first = ledgers.of(domain.analysis)
     ledgers.forget()
     again, queries = read(domain.analysis)

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,7 +13,8 @@ from mining.neural.bundle import Models
 from mining.neural.tuning.predictor import Predictor
 from mining.neural.tuning.settings import Examples, Settings, Task
 from mining.neural.tuning.trainer import fine_tune
-from mining.neural.tuning.tuned import KEY_POINT_CLASSES, Tuned
+from mining.neural.tuning.tuned import KEY_POINT_CLASSES, Shelf, Tuned
+from mining.services import checkpoints
 
 TEXTS = ["The staff were very friendly.", "The room was dirty.", "The bed was awful."]
 
@@ -36,19 +38,23 @@ def read(monkeypatch):
     return seen
 
 
+def shelf(folder):
+    return Shelf(folder / "scores", Path)
+
+
 def with_head(folder, part, **entry):
     manifest, weights = profiles.read(profiles.DEFAULT_PROFILE)
-    manifest["heads"][part] = {"checkpoint": folder.name, "threshold": 0.5} | entry
-    return Models(manifest, weights, folder.parent)
+    manifest["heads"][part] = {"checkpoint": str(folder), "threshold": 0.5} | entry
+    return Models(manifest, weights, shelf(folder))
 
 
 def test_a_text_is_scored_once_also_by_a_later_job(folder, read):
-    first = Tuned(folder, 2).outputs(TEXTS[:2] * 2)
-    second = Tuned(folder, 2).outputs(TEXTS[::-1])
+    first = Tuned(str(folder), 2, shelf(folder)).outputs(TEXTS[:2] * 2)
+    second = Tuned(str(folder), 2, shelf(folder)).outputs(TEXTS[::-1])
     assert read == TEXTS
     assert (second[1:][::-1] == first[2:]).all()
     assert second == pytest.approx(Predictor(folder).logits(TEXTS[::-1]), abs=1e-5)
-    assert Tuned(folder, 2).outputs([]).shape == (0, 2)
+    assert Tuned(str(folder), 2, shelf(folder)).outputs([]).shape == (0, 2)
 
 
 def test_key_point_quality_reads_only_candidates(folder, read, models):
@@ -61,7 +67,7 @@ def test_key_point_quality_reads_only_candidates(folder, read, models):
 def test_a_cross_encoder_alone_decides_matches_also_in_mining(folder, models):
     blend = {"vector": 0, "pair": 1, "offset": 0, "shortlist": 9}
     tuned, encoded = with_head(folder, "match", blend=blend), models.encode(TEXTS)
-    expected = Tuned(folder, 2).outputs(TEXTS, TEXTS[:1] * 3)
+    expected = Tuned(str(folder), 2, shelf(folder)).outputs(TEXTS, TEXTS[:1] * 3)
     for matcher in (tuned.matcher, tuned.mining_matcher):
         scores = matcher.scores(encoded, encoded)[:, 0]
         assert np.log(scores / (1 - scores)) == pytest.approx(np.diff(expected)[:, 0], abs=1e-4)
@@ -78,8 +84,11 @@ def test_a_long_pass_can_be_cancelled(folder, models):
 
 
 def test_a_lost_checkpoint_is_explained(tmp_path, models):
-    with pytest.raises(InputError, match="missing from the data folder"):
-        with_head(tmp_path / "gone", "sentiment").polarity(models.encode(TEXTS))
+    manifest, weights = profiles.read(profiles.DEFAULT_PROFILE)
+    manifest["heads"]["sentiment"] = {"checkpoint": "checkpoints/gone", "threshold": 0.5}
+    lost = Models(manifest, weights, Shelf(tmp_path, checkpoints.path))
+    with pytest.raises(InputError, match="gone is missing from the stored files"):
+        lost.polarity(models.encode(TEXTS))
 
 
 def test_the_fast_bundle_runs_without_torch():
