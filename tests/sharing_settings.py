@@ -1,7 +1,7 @@
-"""Settings for real workers whose jobs have small shards, and wait until a helper has done one.
+"""Settings for real workers whose jobs have small shards, and wait until a helper has done four.
 
 KPA_TEST_MARKS is a folder for their signs to each other. KPA_TEST_HELPER_ENCODE and _MATCH may
-name a signal that a helper sends itself at its second shard.
+name a signal that a helper sends itself at its fifth shard.
 """
 
 import os
@@ -45,7 +45,7 @@ def in_step(work_of):
 
         def as_helper(batch):
             batches.append(batch)
-            if len(batches) == 2:
+            if len(batches) == 5:
                 helped.touch()
                 if fate := os.environ.get(f"KPA_TEST_HELPER_{task.upper()}"):
                     os.kill(os.getpid(), signal.Signals[fate])

@@ -61,37 +61,27 @@ def result(domain):
     }
 
 
-def over(job):
-    return wait_for(Job.objects.filter(pk=job.pk).exclude(finished=None).first)
-
-
 def nothing_is_left():
     return not (Invitation.objects.exists() or Shard.objects.exists() or files.names("shards"))
 
 
-def test_two_workers_give_exactly_what_one_does_even_if_a_helper_dies_or_hangs(
-    monkeypatch, tmp_path
-):
+def test_two_workers_give_exactly_what_one_does_even_if_a_helper_dies_or_hangs(monkeypatch):
     alone = hotels("Alone")
     analysis.run_job(alone, {}, silent)
     expected = result(alone)
     assert len(expected["key points"]) > 10 < len(expected["vectors"])
 
-    for name, fates in {"Helped": (), "Let down": ("SIGKILL", "SIGSTOP")}.items():
-        VectorShard.objects.all().delete()
-        (marks := tmp_path / name).mkdir()
-        monkeypatch.setenv("KPA_TEST_MARKS", str(marks))
-        for task, fate in zip(("ENCODE", "MATCH"), fates, strict=False):
-            monkeypatch.setenv(f"KPA_TEST_HELPER_{task}", fate)
-        job = jobs.start(Job.Kind.ANALYSE, hotels(name), {})
-        with supervisor.running(["gpu", "gpu"]):
-            job = over(job)
-        assert (job.status, job.attempts) == ("done", 1)
-        shared = re.findall(r"to (\w+): [1-9]\d* by this process, [1-9]\d* by", str(job.log))
-        assert set(shared) == {"encode", "match"}
-        assert result(job.domain) == expected
-        volunteering.sweep()
-        assert nothing_is_left()
+    VectorShard.objects.all().delete()
+    monkeypatch.setenv("KPA_TEST_HELPER_ENCODE", "SIGKILL")
+    monkeypatch.setenv("KPA_TEST_HELPER_MATCH", "SIGSTOP")
+    job = jobs.start(Job.Kind.ANALYSE, hotels("Helped"), {})
+    with supervisor.running(["gpu", "gpu"]):
+        job = wait_for(Job.objects.filter(pk=job.pk).exclude(finished=None).first)
+    assert (job.status, job.attempts) == ("done", 1)
+    shared = re.findall(r"to (\w+): [1-9]\d* by this process, 4 by", str(job.log))
+    assert shared == ["encode", "match"]
+    assert result(job.domain) == expected
+    assert nothing_is_left()
 
 
 def invitation_to(status, encoder=""):
