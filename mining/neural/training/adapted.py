@@ -41,6 +41,8 @@ class Adapted(nn.Module):
         self.adapter = AutoModel.from_pretrained(
             checkpoint.name,
             revision=checkpoint.revision,
+            use_safetensors=True,
+            trust_remote_code=False,
             add_pooling_layer=False,
             attention_probs_dropout_prob=0.0,
             hidden_dropout_prob=0.0,

@@ -11,6 +11,7 @@ from huggingface_hub.errors import HFValidationError
 from safetensors import SafetensorError
 
 from mining.errors import InputError
+from mining.neural.tuning import vetting
 from mining.neural.tuning.settings import PAPER_CHECKPOINT, Task
 
 Model = Any
@@ -61,10 +62,8 @@ def load_classifier(folder: Path) -> tuple[Model, Tokenizer]:
 
 def _open(checkpoint: str, kind: Any, **options: Any) -> tuple[Model, Tokenizer]:
     folder = fetch(checkpoint)
-    if not (folder / "config.json").is_file():
-        raise _unusable(checkpoint, "it has no config.json")
-    if not any(folder.glob("model*.safetensors")):
-        raise _unusable(checkpoint, "it has no model.safetensors, and pickles are never loaded")
+    if reason := vetting.objection(folder):
+        raise _unusable(checkpoint, reason)
     try:
         model, report = kind.from_pretrained(
             folder,
