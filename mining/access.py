@@ -8,12 +8,14 @@ Which objects a route may then touch is settled by `mining.services.overview.dom
 """
 
 from collections.abc import Callable
+from ipaddress import IPv6Address, ip_address
 from typing import TYPE_CHECKING, Final, Literal, TypeVar
 
 from django.db import models
 from rest_framework.permissions import BasePermission
 
 if TYPE_CHECKING:
+    from django.http import HttpRequest
     from rest_framework.request import Request
     from rest_framework.views import APIView
 
@@ -56,6 +58,18 @@ def allows(rule: Rule | None, user: object) -> bool:
 def is_limited(user: object) -> bool:
     """Whether they see only the domains that an admin has given them."""
     return not allows(Role.ADMIN, user) and bool(getattr(user, "limited", True))
+
+
+def address_of(request: "HttpRequest") -> str | None:
+    """Where a request came from, for rate limits. The web server has read the proxy's headers."""
+    try:
+        address = ip_address(request.META.get("REMOTE_ADDR", ""))
+    except ValueError:
+        return None
+    if isinstance(address, IPv6Address):
+        # One subscriber has a whole /64 to choose from.
+        address = address.ipv4_mapped or IPv6Address(int(address) >> 64 << 64)
+    return str(address)
 
 
 class HasRole(BasePermission):

@@ -5,7 +5,7 @@ from annotation.models.evaluations import Configuration, Evaluation
 from annotation.models.items import Item
 from annotation.models.judgments import Judgment, Lease
 from annotation.models.labels import Adjudication, Label
-from annotation.models.participants import Batch, Participant
+from annotation.models.participants import Batch, Entrance, Participant
 from annotation.models.quality import Flag, Kappa, StatusChange
 from annotation.models.samples import Sample
 
@@ -18,6 +18,7 @@ __all__ = [
     "Draft",
     "Edit",
     "EditorEvent",
+    "Entrance",
     "Evaluation",
     "Flag",
     "Item",

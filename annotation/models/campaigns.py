@@ -5,6 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.utils import timezone
 
 from annotation.crowd.tasks import TASKS, Task
 
@@ -111,6 +112,13 @@ class Campaign(models.Model):
     key = models.CharField(
         max_length=32, unique=True, default=new_key, help_text="The secret in its joining links."
     )
+    key_expires = models.DateTimeField(null=True, blank=True, help_text="Empty until the launch.")
+    key_replaced = models.DateTimeField(
+        null=True, blank=True, help_text="When the key before this one was revoked."
+    )
+    key_revoked = models.BooleanField(
+        default=False, db_default=False, help_text="There is no link until one is asked for."
+    )
     code_completed = models.CharField(max_length=40, default=new_code)
     code_no_consent = models.CharField(max_length=40, default=new_code)
     code_failed_qualification = models.CharField(max_length=40, default=new_code)
@@ -156,6 +164,10 @@ class Campaign(models.Model):
     @property
     def definition(self) -> Task:
         return TASKS[self.task]
+
+    @property
+    def key_expired(self) -> bool:
+        return self.key_expires is not None and self.key_expires <= timezone.now()
 
     def pay_for(self, items: int) -> Decimal:
         """By expected time, so that a careful worker and a hasty one earn the same."""

@@ -121,3 +121,13 @@ class Batch(models.Model):
         if source == Participant.Source.INVITED:
             return self.campaign.hourly_rate > 0
         return source in Participant.PLATFORMS
+
+
+class Entrance(models.Model):
+    """Somebody joined from this address. It does not say who, and counts for ten minutes."""
+
+    place = models.CharField(max_length=64, db_index=True, help_text="A keyed hash of the address.")
+    started = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return f"Entrance {self.pk}"

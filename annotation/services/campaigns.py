@@ -1,5 +1,6 @@
 """Creating a campaign, changing it, and taking it from draft to closed."""
 
+from datetime import timedelta
 from itertools import cycle
 from typing import Any
 
@@ -12,7 +13,7 @@ from django.utils import timezone
 from annotation.crowd.rounds import MIN_BUDGET
 from annotation.crowd.rules import MIN_KAPPA
 from annotation.models import Campaign, Item, Lease
-from annotation.services import assignment, control, items, materials, sources
+from annotation.services import assignment, control, invitations, items, materials, sources
 from mining.access import Role, allows, is_limited
 from mining.errors import InputError
 from mining.services import overview
@@ -160,6 +161,8 @@ def _prepare(campaign: Campaign) -> None:
     if campaign.budget and not campaign.samples.exclude(added=None).exists():
         raise InputError("A campaign with a budget picks from a domain. Add items from one first.")
     campaign.launched = timezone.now()
+    if campaign.key_expires is None or campaign.key_expired:
+        campaign.key_expires = campaign.launched + timedelta(invitations.DAYS)
 
 
 def _validate(campaign: Campaign) -> None:

@@ -1,14 +1,13 @@
 """From a link to the first item: a batch, consent and the guidelines."""
 
 import re
-from datetime import timedelta
 from typing import Any
 
 from django.db.models import Q, QuerySet, Sum
 from django.utils import timezone
 
 from annotation.models import Batch, Campaign, Participant
-from annotation.services import campaigns, leasing, qualification
+from annotation.services import campaigns, crowding, leasing, qualification
 from annotation.services.assignment import locked
 from annotation.services.batches import Stage, halt, obstacle, stage
 from annotation.services.materials import current_consent
@@ -17,13 +16,25 @@ from mining.access import Role, allows, is_limited
 from mining.errors import InputError
 
 ID = re.compile(r"[\w.@:+=-]{1,200}")
-MAX_JOINS_A_MINUTE = 600
+# Under this name, a guest's session holds who they are.
+BROWSER = "annotator"
+
+
+class ExpiredError(InputError):
+    pass
 
 
 def join(
-    campaign: Campaign, source: str, external_id: str, session_id: str = "", study_id: str = ""
+    campaign: Campaign,
+    source: str,
+    external_id: str,
+    session_id: str = "",
+    study_id: str = "",
+    *,
+    address: str | None = None,
+    expired: bool = False,
 ) -> Batch:
-    """Resume this person's batch, or start one.
+    """Resume this person's batch, or start one, unless the link that they came by has `expired`.
 
     A platform's participant id is no secret, so there only the session id finds a batch again.
     """
@@ -43,15 +54,16 @@ def join(
         resumable = (
             batches.filter(session_id=session_id) if on_platform else batches.filter(exit="")
         )
-        return resumable.last() or _start(participant, session_id, study_id)
+        if batch := resumable.last():
+            return batch
+        if expired:
+            raise ExpiredError("This invitation has expired. Ask whoever sent it to renew it.")
+        crowding.admit(participant, address)
+        return _start(participant, session_id, study_id)
 
 
 def _start(participant: Participant, session_id: str, study_id: str) -> Batch:
     campaign = participant.campaign
-    minute_ago = timezone.now() - timedelta(minutes=1)
-    recent = Batch.objects.filter(participant__campaign=campaign, started__gt=minute_ago)
-    if recent.count() >= MAX_JOINS_A_MINUTE:
-        raise InputError("Too many people are joining at once. Try again in a minute.")
     batch = Batch(
         participant=participant, session_id=session_id, study_id=study_id, size=campaign.batch_size
     )

@@ -6,8 +6,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
@@ -18,6 +17,7 @@ from annotation.services import (
     answering,
     batches,
     campaigns,
+    invitations,
     joining,
     materials,
     pay,
@@ -40,7 +40,7 @@ def batch_page(request: HttpRequest, key: str) -> HttpResponse:
         if batch.participant.user_id not in {None, user}:
             if user is None:
                 return redirect_to_login(request.path)
-            raise PermissionDenied
+            raise Http404
         if request.method == "POST":
             try:
                 return redirect(request.path + _act(batch, form))
@@ -83,9 +83,21 @@ def _page(batch: Batch, *, with_feedback: bool) -> tuple[str, dict[str, Any]]:
             screen = {"items": list(items), "draft": f"kpa-practice:{batch.key}:{tries}"}
             return "qualification", {"screen": screen, "tries": tries}
         case Stage.ENDED:
-            return "exit", {"code": batches.completion_code(batch), "earned": pay.earned(batch)}
+            code = batches.completion_code(batch)
+            return "exit", {"code": code, "earned": pay.earned(batch), "again": _again(batch)}
     api = reverse("batch-api", args=[batch.key])
     return "batch", {"screen": {"api": api, "reasons": dict(Batch.Reason.choices)}}
+
+
+def _again(batch: Batch) -> str | None:
+    """Where they can start another batch, if they can."""
+    person, campaign = batch.participant, batch.campaign
+    finished = batch.reason == Batch.Reason.DONE and campaign.state != Campaign.State.CLOSED
+    if not finished or person.source in person.PLATFORMS:
+        return None
+    if person.user_id:
+        return reverse("work-begin", args=[campaign.pk])
+    return reverse("join", args=[campaign.key]) if invitations.is_held_by(batch) else None
 
 
 @requires(Role.ANALYST)

@@ -7,11 +7,15 @@ from django.db.models import ManyToManyField, QuerySet
 from django.forms import CheckboxSelectMultiple
 from django.http import HttpRequest
 
+from annotation.admin import ParticipantAdmin
+from kpa_server.accounts.admin_erasing import erase
 from kpa_server.accounts.forms import PasswordResetForm
 from kpa_server.accounts.models import ApiToken, User
 
 admin.site.site_header = admin.site.site_title = "kpa admin"
 admin.site.unregister(Group)
+# Erasing reaches into accounts, so the action is added from here.
+ParticipantAdmin.actions = (erase,)
 
 DOMAINS: Any = ("Domains of an analyst", {"fields": ("limited", "domains")})
 
@@ -27,6 +31,7 @@ class UserAdmin(DjangoUserAdmin):  # type: ignore[type-arg]
     fieldsets = ((None, {"fields": ("username", "password", "role", "is_active")}), DOMAINS)
     add_fieldsets = ((None, {"fields": ("username", "role", "password1", "password2")}), DOMAINS)
     formfield_overrides = {ManyToManyField: {"widget": CheckboxSelectMultiple}}  # noqa: RUF012
+    actions = (erase,)
     change_password_form = PasswordResetForm
 
     @admin.display(description="Domains")

@@ -26,6 +26,7 @@ if KPA_URL:
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
+    "kpa_server.accounts.locks.Backend",
     "django.contrib.auth.backends.ModelBackend",
 ]
 VALIDATORS = "django.contrib.auth.password_validation"
@@ -47,7 +48,8 @@ AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
-AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
+AXES_LOCKOUT_CALLABLE = "kpa_server.accounts.locks.refusal"
+AXES_CLIENT_IP_CALLABLE = "mining.access.address_of"
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

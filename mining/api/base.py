@@ -1,7 +1,7 @@
-from functools import cached_property
 from typing import Any
 
 from rest_framework.generics import GenericAPIView
+from rest_framework.request import Request
 from rest_framework.serializers import Serializer, ValidationError
 
 from mining.access import Role
@@ -33,9 +33,12 @@ class AnalystView(GenericAPIView[Any]):
 class DomainView(AnalystView):
     """An endpoint under domains/<slug>/."""
 
-    @cached_property
-    def domain(self) -> Domain:
-        return overview.get_domain(self.request.user, self.kwargs["slug"])
+    domain: Domain
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        """Before any method runs, so that none can forget whose domain it is."""
+        super().initial(request, *args, **kwargs)
+        self.domain = overview.get_domain(request.user, kwargs["slug"])
 
 
 def _valid(serializer: Serializer[Any]) -> dict[str, Any]:

@@ -71,7 +71,8 @@ class DirectoryEntry(DirectoryView):
 
     @extend_schema(summary="Rename a business or set its region", request=BusinessChangeSerializer)
     def patch(self, request: Request, slug: str, pk: int) -> Response:
-        businesses.change(self.domain, pk, **self.sent(BusinessChangeSerializer))
+        business = businesses.get(self.domain, pk)
+        businesses.change(self.domain, business.pk, **self.sent(BusinessChangeSerializer))
         return self.entry(pk)
 
 

@@ -68,8 +68,8 @@ class ImportPreview(ImportView):
         responses=FilePreviewSerializer(many=True),
     )
     def patch(self, request: Request, slug: str, pk: int) -> Response:
-        sent = self.sent(CorrectionSerializer)
-        drafts.correct(self.get_object(), sent.get("file"), sent)
+        record, sent = self.get_object(), self.sent(CorrectionSerializer)
+        drafts.correct(record, sent.get("file"), sent)
         return self.get(request, slug, pk)
 
 

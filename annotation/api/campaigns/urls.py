@@ -1,11 +1,12 @@
 from django.urls import include, path
 
-from annotation.api.campaigns import views
+from annotation.api.campaigns import invitations, views
 from annotation.services.campaigns import MOVES
 
 in_campaign = [
     path("", views.CampaignDetail.as_view()),
     *(path(f"{move}/", views.CampaignMove.as_view(move=move)) for move in MOVES),
+    path("invitation/", invitations.Invitation.as_view()),
     path("extend/", views.CampaignExtend.as_view()),
     path("dashboard/", views.CampaignDashboard.as_view()),
     path("annotators/", views.AnnotatorList.as_view()),

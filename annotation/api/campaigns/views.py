@@ -1,4 +1,3 @@
-from functools import cached_property
 from typing import Any
 
 from django.db.models import QuerySet
@@ -34,9 +33,12 @@ class CampaignView(generics.GenericAPIView[Any]):
     role = Role.ANALYST
     serializer_class: Any = shapes.CampaignDetailSerializer
 
-    @cached_property
-    def campaign(self) -> Campaign:
-        return campaigns.get(self.request.user, self.kwargs["campaign"])
+    campaign: Campaign
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if "campaign" in kwargs:
+            self.campaign = campaigns.get(request.user, kwargs["campaign"])
 
     def sent(self, shape: type[BaseSerializer[Any]], partial: bool = False) -> dict[str, Any]:
         serializer = shape(

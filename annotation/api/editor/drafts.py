@@ -1,4 +1,3 @@
-from functools import cached_property
 from typing import Any
 
 from django.db.models import QuerySet
@@ -20,9 +19,12 @@ from mining.services import starting
 class DraftView(DomainView):
     serializer_class: Any = shapes.DraftSerializer
 
-    @cached_property
-    def draft(self) -> Draft:
-        return drafts.get(self.domain, self.kwargs["pk"])
+    draft: Draft
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        if "pk" in kwargs:
+            self.draft = drafts.get(self.domain, kwargs["pk"])
 
     def state(self) -> Response:
         return Response(shapes.DraftSerializer(self.draft).data)

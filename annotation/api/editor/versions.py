@@ -1,4 +1,4 @@
-from functools import cached_property
+from typing import Any
 
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema, extend_schema_view
@@ -34,9 +34,11 @@ class EventList(DomainView, ListAPIView[EditorEvent]):
 class VersionView(DomainView):
     pagination_class = None
 
-    @cached_property
-    def chosen(self) -> KeyPointSet:
-        return versions.get(self.domain, self.kwargs["number"])
+    chosen: KeyPointSet
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.chosen = versions.get(self.domain, kwargs["number"])
 
 
 class Entries(VersionView):

@@ -214,5 +214,9 @@ class StatusForm(forms.Form):
     reason = forms.CharField(max_length=1000, help_text="Kept in the audit trail.")
 
 
+class InvitationForm(forms.Form):
+    days = forms.IntegerField()
+
+
 class JudgmentsForm(forms.Form):
     file = forms.FileField(label="File of judgments")

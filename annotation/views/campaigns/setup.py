@@ -1,10 +1,13 @@
-"""A campaign's settings, its check and qualification items, and adding to it."""
+"""A campaign's settings, its invitation, its check and qualification items, and adding to it."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.template.defaultfilters import date
+from django.utils.timezone import localtime
+from django.views.decorators.http import require_POST
 
-from annotation.services import campaigns, known_items, sources, uploads
+from annotation.services import campaigns, invitations, known_items, sources, uploads
 from annotation.views.campaigns import base, forms
 from mining.access import Role, requires
 
@@ -20,6 +23,22 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
             messages.success(request, "The settings are saved.")
             return redirect("campaign-detail", pk)
     return base.show(request, "settings", campaign, form=form)
+
+
+@requires(Role.ANALYST)
+@require_POST
+def invitation(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign, form = campaigns.get(request.user, pk), forms.InvitationForm(request.POST)
+    with base.errors_as_messages(request):
+        if "revoke" in request.POST:
+            invitations.revoke(campaign)
+            messages.success(request, "The link is revoked. Batches that have begun can go on.")
+        else:
+            invitations.renew(campaign, form.cleaned_data["days"] if form.is_valid() else 0)
+            messages.success(
+                request, f"The link works until {date(localtime(campaign.key_expires), 'j M Y')}."
+            )
+    return redirect("campaign-detail", pk)
 
 
 @requires(Role.ANALYST)

@@ -8,6 +8,7 @@ in_campaign = [
     path("drawing/", overview.campaign_drawing, name="campaign-drawing"),
     path("act/", overview.campaign_act, name="campaign-act"),
     path("settings/", setup.settings, name="campaign-settings"),
+    path("invitation/", setup.invitation, name="campaign-invitation"),
     path("extend/", setup.extend, name="campaign-extend"),
     path("import/", setup.import_judgments, name="campaign-import"),
     path("checks/", setup.known_item_list, name="campaign-checks"),

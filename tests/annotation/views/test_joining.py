@@ -112,12 +112,6 @@ def test_an_invitation_stores_nothing_until_begun_and_then_resumes(client):
     assert client.post(link).url == client.post(link).url != Client().post(link).url
 
 
-def test_a_flood_of_joins_is_refused(monkeypatch):
-    monkeypatch.setattr(joining, "MAX_JOINS_A_MINUTE", 1)
-    campaign = running_campaign()
-    assert [from_prolific(campaign, name).status_code for name in "aba"] == [200, 400, 200]
-
-
 def test_a_colleague_sees_open_and_joined_campaigns_and_their_batch_is_their_own(annotator, admin):
     running_campaign(name="For the team", preset="team")
     running_campaign(name="Unlaunched", preset="team", state="draft")
@@ -126,7 +120,7 @@ def test_a_colleague_sees_open_and_joined_campaigns_and_their_batch_is_their_own
     address = client.post(f"/join/{invited.key}/").url
     assert "By invitation" in client.get("/work/").text
     assert Client().get(address).url == f"/accounts/login/?next={address}"
-    assert signed_in(admin).get(address).status_code == 403
+    assert signed_in(admin).get(address).status_code == 404
 
 
 def test_a_further_batch_skips_the_preliminaries_until_the_consent_changes():
