@@ -7,6 +7,8 @@ import time
 from pathlib import Path
 
 MANAGE = Path(__file__).parents[1] / "manage.py"
+REVIEWS = MANAGE.parents[1] / "shared/data/reviews"
+HOTELS, RESTAURANTS = REVIEWS / "hotels.csv.gz", REVIEWS / "restaurants.csv.gz"
 
 
 def measured(data: Path, name: str, *arguments: str | Path) -> tuple[str, str]:

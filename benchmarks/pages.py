@@ -28,9 +28,9 @@ import django
 import numpy as np
 from django.core.management import call_command
 
+from benchmarks.commands import HOTELS
 from tests.processes import MANAGE
 
-HOTELS = Path(__file__).parents[2] / "shared/data/reviews/hotels.csv.gz"
 TARGET_MS, LARGE_TARGET_MS = 200, 500
 REGIONS = 8
 FILTERS = (
