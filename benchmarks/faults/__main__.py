@@ -34,7 +34,7 @@ from mining.neural.training.corpus import read_rows
 ANNOTATORS = 50
 SENTENCES = 5000
 FAULTS = ("web", "default", "gpu", "interactive", "job", "broker", "database")
-SETTLE_SECONDS = 300
+SETTLE_SECONDS = 120
 INSIDE = "benchmarks.faults.inside"
 
 
@@ -154,6 +154,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--keep", type=Path, metavar="DIR", help="for the data and the logs")
     options = parser.parse_args()
+    sys.stdout.reconfigure(line_buffering=True)
     problems = []
     for setup in [options.setup] if options.setup else ["embedded", "servers"]:
         print(f"\nSet-up: {setup}", flush=True)

@@ -51,7 +51,7 @@ class Service:
             with suppress(psutil.NoSuchProcess):
                 process.kill()
         self._process.wait()
-        psutil.wait_procs(family[1:], timeout=3)
+        psutil.wait_procs(family[1:], timeout=1)
 
 
 class Installation:

@@ -71,6 +71,7 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "solo"
 CELERY_WORKER_CONCURRENCY = 1
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_REDIRECT_STDOUTS = False
@@ -84,8 +85,13 @@ CACHES: dict[str, dict[str, object]] = {
     },
 }
 if CELERY_BROKER_URL.startswith(("redis://", "rediss://")):
-    # Or a Redis whose machine has vanished would be waited for without end.
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 5, "socket_timeout": 30}
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        # Or a Redis whose machine has vanished would be waited for without end.
+        "socket_connect_timeout": 5,
+        "socket_timeout": 30,
+        # A worker that fails to acknowledge a message never takes another. Sweeps resend anyway.
+        "ack_emulation": False,
+    }
     CACHES["answers"] = {
         "BACKEND": "annotation.services.evidence.redis_cache.Cache",
         "LOCATION": CELERY_BROKER_URL,
