@@ -6,6 +6,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.html import format_html
 
 from mining.admin_training import train
 from mining.models import (
@@ -38,6 +39,12 @@ class DomainAdmin(ReadOnly, admin.ModelAdmin[Domain]):
     list_display = ("name", "sandbox", "bundle", "created")
     search_fields = ("name",)
     actions = (train,)
+    readonly_fields = ("deleting",)
+
+    def deleting(self, domain: Domain) -> str:
+        """By the domain's own page, so that there is one account of what goes."""
+        page = reverse("domain-delete", args=[domain.slug])
+        return format_html('<a href="{}">Delete this domain…</a>', page)
 
 
 @admin.register(Business)

@@ -93,3 +93,5 @@ WHITENOISE_USE_FINDERS = True
 
 # The reports show them, but may not import the app whose worker mines them.
 LOCAL_KEY_POINTS = "annotation.services.statements.local"
+# Likewise, it has campaigns and drafts that go when a domain is deleted.
+DOMAIN_HOLDER = "annotation.services.deleting"

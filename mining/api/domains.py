@@ -3,12 +3,13 @@ from typing import Any
 from django.http import StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers as s
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from mining.api.base import AnalystView, DomainView
 from mining.api.serializers import DomainSerializer
-from mining.services import domains, downloads, exports, overview
+from mining.services import deleting, domains, downloads, exports, overview
 
 
 class DomainList(AnalystView):
@@ -34,10 +35,30 @@ class DomainDetail(DomainView):
     def get(self, request: Request, slug: str) -> Response:
         return Response(DomainSerializer(overview.standing(self.domain)).data)
 
-    @extend_schema(summary="Delete a domain with all its reviews and results")
+    @extend_schema(summary="Delete a domain with all that `deletion/` lists")
     def delete(self, request: Request, slug: str) -> Response:
-        domains.delete(self.domain)
+        deleting.delete(self.domain)
         return Response(status=204)
+
+
+class DeletionLineSerializer(s.Serializer[deleting.Line]):
+    kind = s.CharField()
+    count = s.IntegerField(source="number")
+    text = s.CharField()
+
+
+class DeletionSerializer(s.Serializer[deleting.Plan]):
+    removes = DeletionLineSerializer(many=True)
+    keeps = DeletionLineSerializer(many=True)
+    obstacle = s.CharField(help_text="Why it cannot be deleted now. Empty if it can.")
+
+
+class Deletion(DomainView):
+    serializer_class = DeletionSerializer
+
+    @extend_schema(summary="Read what deleting a domain would remove")
+    def get(self, request: Request, slug: str) -> Response:
+        return Response(DeletionSerializer(deleting.plan(self.domain)).data)
 
 
 class FileView(DomainView):

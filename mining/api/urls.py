@@ -15,6 +15,7 @@ from mining.api import (
 
 in_domain = [
     path("", domains.DomainDetail.as_view()),
+    path("deletion/", domains.Deletion.as_view()),
     path("imports/", imports.ImportList.as_view()),
     path("imports/<int:pk>/", imports.ImportDetail.as_view()),
     path("imports/<int:pk>/preview/", imports.ImportPreview.as_view()),

@@ -14,7 +14,7 @@ from mining.formats.reviews import Reading
 from mining.formats.sources import Source
 from mining.models import Domain
 from mining.progress import Progress
-from mining.services import domains, imports
+from mining.services import deleting, domains, imports
 
 COLUMNS = {
     "business": "the business's name",
@@ -86,7 +86,7 @@ def import_from_options(options: Mapping[str, Any], progress: Progress) -> Domai
     except BaseException:
         # Another command may have taken up the new domain meanwhile.
         if not (existing or domain.imports.exists() or domain.jobs.active().exists()):
-            domains.delete(domain)
+            deleting.delete(domain)
         raise
     print_reports(options, record.reports)
     domain.refresh_from_db()

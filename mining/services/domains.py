@@ -1,4 +1,4 @@
-"""Creating, finding and deleting domains."""
+"""Creating and finding domains."""
 
 import unicodedata
 from itertools import count
@@ -7,10 +7,7 @@ from django.db import IntegrityError, transaction
 from django.utils.text import slugify
 
 from mining.errors import InputError
-from mining.models import Domain, Review
-from mining.services import checkpoints, opinions
-from mining.services.bulk import delete_rows
-from mining.services.imports import cleanup
+from mining.models import Domain
 
 NAME_CHARACTERS = 100
 # Addresses under domains/ that are pages of their own.
@@ -38,21 +35,6 @@ def create(name: str, sandbox: bool = False) -> Domain:
             return Domain.objects.create(name=name, slug=_free_slug(name), sandbox=sandbox)
     except IntegrityError:
         raise taken from None
-
-
-def delete(domain: Domain) -> None:
-    """Delete it with all it holds, in steps that each keep the write lock only briefly."""
-    if domain.jobs.active().exists():
-        raise InputError(f"“{domain}” has a job under way. Cancel it or wait, then delete.")
-    Domain.objects.filter(pk=domain.pk).update(analysis=None)
-    opinions.discard_old(domain)
-    checkpoints.discard(domain)
-    for record in domain.imports.all():
-        cleanup.delete_uploads(record)
-    for analysis in domain.analyses.all():
-        analysis.delete()
-    delete_rows(Review.objects.filter(business__domain=domain))
-    domain.delete()
 
 
 def _valid(name: str) -> str:

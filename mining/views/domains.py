@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 
 from mining.access import Role, requires
 from mining.errors import InputError
-from mining.services import domains, downloads, exports, overview
+from mining.services import deleting, domains, downloads, exports, overview
 from mining.views.summaries import summary_for
 
 
@@ -58,13 +58,14 @@ def domain_delete(request: HttpRequest, slug: str) -> HttpResponse:
     domain = overview.get_domain(request.user, slug)
     if request.method == "POST":
         try:
-            domains.delete(domain)
+            removed = deleting.delete(domain)
         except InputError as error:
             messages.error(request, str(error))
             return redirect("domain-detail", slug)
-        messages.success(request, f"Deleted “{domain.name}”.")
+        rest = "" if removed else " The workers are removing its rows and files."
+        messages.success(request, f"Deleted “{domain.name}”.{rest}")
         return redirect("domain-list")
-    context = {"domain": domain, "standing": overview.standing(domain)}
+    context = {"domain": domain, "plan": deleting.plan(domain)}
     return render(request, "mining/domain_delete.html", context)
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from mining.errors import InputError
 from mining.models import Domain, Import, Job, Match, Review, Sentence
-from mining.services import domains
+from mining.services import deleting, domains
 from tests.review_files import bring
 
 pytestmark = pytest.mark.django_db
@@ -29,7 +29,7 @@ def test_an_unusable_name_is_refused(name):
 def test_deleting_removes_all_that_the_domain_holds_and_nothing_else(hotels):
     bring(hotels, "text\nCold")
     bring(domains.create("Bars"), "text\nWarm")
-    domains.delete(hotels)
+    deleting.delete(hotels)
     assert [model.objects.count() for model in (Domain, Import, Review)] == [1, 1, 1]
     assert not any(model.objects.exists() for model in (Sentence, Match))
 
@@ -37,4 +37,4 @@ def test_deleting_removes_all_that_the_domain_holds_and_nothing_else(hotels):
 def test_a_domain_with_a_job_under_way_is_not_deleted(hotels):
     hotels.jobs.create(kind=Job.Kind.ANALYSE)
     with pytest.raises(InputError, match="under way"):
-        domains.delete(hotels)
+        deleting.delete(hotels)

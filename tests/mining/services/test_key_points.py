@@ -5,7 +5,7 @@ from django.core.files.storage import default_storage
 
 from mining.errors import Cancelled, InputError
 from mining.models import KeyPointSet
-from mining.services import analysis, domains, key_points, overrides
+from mining.services import analysis, deleting, key_points, overrides
 from mining.services.report import report_html
 from tests.matched import (
     BREAKFAST,
@@ -88,7 +88,7 @@ def test_a_re_mine_is_offered_beside_an_approved_set_but_replaces_any_other(matc
 
 def test_deleting_a_domain_deletes_its_arrays(matched):
     folder = Path(default_storage.path(matched.analysis.opinions))
-    domains.delete(matched)
+    deleting.delete(matched)
     assert not folder.parent.exists()
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from mining.models import Domain, Import, Job, Review
-from mining.services import domains, jobs, sample
+from mining.services import deleting, domains, jobs, sample
 
 pytestmark = pytest.mark.django_db
 HOTELS, RESTAURANTS = sample.FILES
@@ -25,7 +25,7 @@ def test_a_deleted_sample_stays_deleted_and_an_unanalysed_one_is_queued_again():
     sample.load()
     for job in Job.objects.active():
         jobs.cancel(job)
-    domains.delete(domains.find(HOTELS))
+    deleting.delete(domains.find(HOTELS))
     sample.load()
     assert Domain.objects.get().name == Job.objects.active().get().domain.name == RESTAURANTS
 

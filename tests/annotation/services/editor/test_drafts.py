@@ -2,7 +2,7 @@ import pytest
 
 from annotation.services.editor import drafts
 from mining.errors import ConflictError, InputError
-from mining.services import domains, key_points
+from mining.services import deleting, key_points
 from tests.analysed import DIRTY, FRIENDLY, NOISY, VIEW, key_point_id
 from tests.editing import edit, id_of, started, texts
 
@@ -42,5 +42,5 @@ def test_a_domain_has_one_open_draft_and_a_discarded_one_takes_no_edits(draft, h
 def test_a_domain_is_deleted_with_its_drafts(hotels, analyst):
     draft = started(hotels, analyst)
     edit(draft, analyst, "polarity", VIEW)
-    domains.delete(hotels)
+    deleting.delete(hotels)
     assert not type(draft).objects.exists()

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from mining.errors import Cancelled, InputError
 from mining.models import Business, Import, Job, Review
-from mining.services import domains, imports, jobs
+from mining.services import deleting, domains, imports, jobs
 from mining.services.imports import drafts
 from tests.review_files import SAMPLES, live, upload, work_on
 
@@ -87,5 +87,5 @@ def test_an_import_that_the_server_interrupted_runs_again_without_doubles(draft,
 
 
 def test_deleting_the_domain_deletes_its_uploads(draft, files):
-    domains.delete(draft.domain)
+    deleting.delete(draft.domain)
     assert files() == []

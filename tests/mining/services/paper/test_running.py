@@ -7,7 +7,7 @@ from django.core.management import CommandError, call_command
 
 from mining.models import Job
 from mining.progress import silent
-from mining.services import bundles, checkpoints, domains, files, jobs, versions
+from mining.services import bundles, checkpoints, deleting, files, jobs, versions
 from mining.services.paper import running, texts
 from tests.checkpoints import BLAME, PRAISE, public_data, reviewed_domain, said, write
 
@@ -96,7 +96,7 @@ def test_deleting_a_domain_deletes_its_checkpoints(domain, train):
     folder = checkpoints.path(train("language_model", "--max-steps", "2").checkpoint)
     assert folder.exists()
     assert not files.working(f"tuning/{domain.pk}/language_model").exists()
-    domains.delete(domain)
+    deleting.delete(domain)
     assert not folder.exists()
 
 

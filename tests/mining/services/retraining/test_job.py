@@ -8,7 +8,7 @@ from annotation.services.retraining import plans
 from mining.errors import Cancelled, InputError
 from mining.kpa.folds import Labelled
 from mining.models import Job
-from mining.services import analysis, bundles, checkpoints, domains, jobs, versions
+from mining.services import analysis, bundles, checkpoints, deleting, jobs, versions
 from mining.services.retraining import frozen, job, quality
 from mining.services.retraining.frozen import Labels
 from mining.services.retraining.options import Options
@@ -114,7 +114,7 @@ def test_a_job_that_is_killed_while_mining_goes_on_without_training_again(matche
     assert (queued.status, matched.analysis.bundle) == ("done", matched.model_versions.get().bundle)
     assert "starting again" in " ".join(queued.log)
     assert run(matched, mine=True).bundle == matched.model_versions.get().bundle
-    domains.delete(matched)
+    deleting.delete(matched)
 
 
 def test_a_job_that_is_cancelled_while_training_leaves_no_version(domain):
