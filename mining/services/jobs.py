@@ -24,6 +24,7 @@ from mining.models import Domain, Job
 from mining.models.jobs import JobQuerySet
 from mining.progress import Progress, silent
 from mining.services import outages
+from mining.services.job_lines import logged
 from mining.services.monitor import BEAT_SECONDS, Monitor
 
 logger = logging.getLogger(__name__)
@@ -131,7 +132,7 @@ def hand_back(job_id: int) -> None:
 def run(job: Job, work: Handler, progress: Progress = silent) -> dict[str, Any]:
     """Do a claimed job and record how it ended. Return or raise what `work` does."""
     try:
-        with Monitor(job, progress) as monitor:
+        with logged(job), Monitor(job, progress) as monitor:
             result = work(job.domain, job.params, monitor)
         _finish(job, Status.DONE, result=result)
     except Cancelled:

@@ -36,6 +36,6 @@ class Command(base.Command):
             handler: jobs.Handler = import_string(HANDLERS[job.kind])
             return handler(domain, params, progress)
 
-        # The job's row has the message. Any other error's traceback goes to the worker's log.
-        with suppress(InputError):
+        # The job's row has the message, and the log has any other error's traceback.
+        with suppress(Exception):
             jobs.run(job, work)
