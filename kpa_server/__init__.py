@@ -4,3 +4,4 @@
 from kpa_server.celery import app as celery_app
 
 __all__ = ["celery_app"]
+__version__ = "0.1.0"

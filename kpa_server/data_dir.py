@@ -12,12 +12,13 @@ from mining.services import locks
 
 DATABASE = "kpa.sqlite3"
 BROKER = "broker.sqlite3"
+SECRET_KEY = "secret_key"  # noqa: S105
 
 
 def create(folder: Path) -> str:
     """Make whatever is missing of the folder and its private files, and return the secret key."""
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    secret = folder / "secret_key"
+    secret = folder / SECRET_KEY
     with FileLock(folder / "secret_key.lock", mode=0o600):
         # SQLite would make its files readable by all; its journals copy the mode set here.
         for path in (secret, folder / DATABASE, folder / BROKER):
@@ -26,6 +27,13 @@ def create(folder: Path) -> str:
         if not secret.read_text():
             secret.write_text(secrets.token_urlsafe(50))
         return secret.read_text()
+
+
+def set_secret_key(folder: Path, key: str) -> None:
+    new = folder / f"{SECRET_KEY}.new"
+    new.touch(mode=0o600)
+    new.write_text(key)
+    new.replace(folder / SECRET_KEY)
 
 
 def migrate(folder: Path) -> None:

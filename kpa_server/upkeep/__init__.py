@@ -1,1 +1,1 @@
-"""Looking after an installation: its health, backups and pruning."""
+"""Looking after an installation: its health, its diagnosis and its pruning."""

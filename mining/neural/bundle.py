@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from hashlib import sha256
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from safetensors.numpy import load
 from mining.kpa import polarity
 from mining.kpa.matching import Encoded, Indices, Matcher, Scores
 from mining.neural import heads
+from mining.neural.backends import cache_key
 from mining.neural.cross_encoder import CrossEncoder
 from mining.neural.encoder import Checkpoint, Encoder, backend, identity, shared
 from mining.neural.rescoring import Blend, RescoringMatcher
@@ -51,7 +51,7 @@ class Models:
         if strangers := [name for name in on_vectors if entries[name]["encoder"] != own]:
             raise ValueError(f"These heads were fitted on another encoder: {', '.join(strangers)}.")
         self.width = self._weights["sentiment.weight"].shape[1]
-        self.cache_key = sha256(f"{own} {backend()} float16".encode()).hexdigest()[:32]
+        self.cache_key = cache_key(own, backend())
         self.thresholds = Thresholds(
             **{name: manifest["heads"][name]["threshold"] for name in HEADS}
         )

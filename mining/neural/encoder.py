@@ -19,6 +19,7 @@ from tokenizers import Tokenizer
 
 from mining.errors import InputError
 from mining.neural import graph
+from mining.neural.backends import BACKENDS
 from mining.neural.device import device
 
 
@@ -98,7 +99,7 @@ class Int8Network:
 
 def backend() -> str:
     """Each rounds in its own way, so what one has computed is cached apart from the other's."""
-    return "torch-cuda-float16" if device() == "cuda" else f"onnxruntime-{graph.PRECISION}"
+    return BACKENDS[device()]
 
 
 class Encoder:

@@ -14,7 +14,6 @@ from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 Weights = Mapping[str, NDArray[np.float32]]
 
-PRECISION = "int8-per-token"
 WORDS = "embeddings.word_embeddings.weight"
 
 # Seven-bit weights cannot overflow the 16-bit sums of processors without VNNI.

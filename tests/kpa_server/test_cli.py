@@ -1,11 +1,14 @@
+import re
 import stat
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from django.core.management import call_command
+from django.core.management import call_command, get_commands
 
+from kpa_server import __version__
 from tests.processes import kpa
 
+PACKAGES = ("annotation", "kpa_server", "mining")
 SHOW = "from django.conf import settings; print(User.objects.count(), settings.SECRET_KEY)"
 
 
@@ -42,3 +45,13 @@ def test_results_are_utf8_whatever_the_terminals_encoding(tmp_path, monkeypatch)
 def test_the_migrations_match_the_models(capsys):
     call_command("makemigrations", "--check", "--dry-run")
     assert "No changes" in capsys.readouterr().out
+
+
+def test_help_lists_the_products_commands_and_touches_no_folder(tmp_path):
+    own = {name for name, app in get_commands().items() if app.startswith(PACKAGES)}
+    for_people = {name for name in own if not name.startswith("run_")} | {"run_paper"}
+    listed = re.findall(r"^  (\w+)  +\w", kpa(tmp_path / "data").stdout, re.MULTILINE)
+    assert set(listed) == for_people | {"changepassword"}
+    assert kpa(tmp_path / "data", "--version").stdout == f"kpa {__version__}\n"
+    assert not (tmp_path / "data").exists()
+    assert "Did you mean analyze?" in kpa(tmp_path / "data", "analyse").stderr
