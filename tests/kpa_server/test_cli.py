@@ -55,3 +55,10 @@ def test_help_lists_the_products_commands_and_touches_no_folder(tmp_path):
     assert kpa(tmp_path / "data", "--version").stdout == f"kpa {__version__}\n"
     assert not (tmp_path / "data").exists()
     assert "Did you mean analyze?" in kpa(tmp_path / "data", "analyse").stderr
+
+
+def test_a_script_in_the_current_folder_never_stands_in_for_a_library(tmp_path, monkeypatch):
+    (tmp_path / "numpy.py").write_text("raise SystemExit('The wrong numpy')")
+    monkeypatch.chdir(tmp_path)
+    run = kpa(tmp_path / "data", "check")
+    assert (run.returncode, run.stderr) == (0, "")
