@@ -10,7 +10,7 @@ from psycopg2.extras import execute_values
 Rows = Sequence[Sequence[Any]]
 
 
-def _ask(sql: str, *values: object) -> list[Any]:
+def _ask(sql: str, *values: Any) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(sql, values or None)
         return list(cursor.fetchall()) if cursor.description else []

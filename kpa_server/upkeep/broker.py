@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from django.conf import settings
-from kombu import Connection
+from kombu.connection import Connection
 
 EMBEDDED = "sqla+sqlite:///"
 TIMEOUT_SECONDS = 2

@@ -56,7 +56,7 @@ def _sessions() -> int:
 
 
 def _sign_ins() -> int:
-    ages = {
+    ages: dict[Any, timedelta] = {
         AccessAttempt: settings.AXES_COOLOFF_TIME,
         AccessFailureLog: LOG_AGE,
         AccessLog: LOG_AGE,

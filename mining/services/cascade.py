@@ -5,15 +5,18 @@ after each step, so a deletion that is killed can simply be run again.
 """
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
-from django.db import connection, models
+from django.db import connection, models, transaction
 from django.db.models import QuerySet
 from django.db.models.deletion import get_candidate_relations_to_delete
+from numpy.typing import NDArray
 
 from mining.services.bulk import BATCH_ROWS, STATEMENT_VALUES
+
+Keys = NDArray[np.int64]
 
 STEP_SECONDS = 0.05
 _FIRST_STEP_ROWS = 200
@@ -26,7 +29,7 @@ def delete(rows: QuerySet[Any]) -> None:
     _in_steps(rows.model, keys, lambda part: part._raw_delete(part.db))
 
 
-def delete_dependants(model: type[models.Model], keys: list[int] | Any) -> None:
+def delete_dependants(model: type[models.Model], keys: Sequence[int] | Keys) -> None:
     relation: Any
     for relation in get_candidate_relations_to_delete(model._meta):
         field, rule = relation.field, relation.on_delete
@@ -39,19 +42,22 @@ def delete_dependants(model: type[models.Model], keys: list[int] | Any) -> None:
             _in_steps(field.model, _keys(found), lambda part, blank=blank: part.update(**blank))
 
 
-def _keys(rows: QuerySet[Any]) -> Any:
+def _keys(rows: QuerySet[Any]) -> Keys:
     found = rows.order_by().values_list("pk", flat=True).iterator(BATCH_ROWS)
     return np.sort(np.fromiter(found, np.int64))
 
 
-def _in_steps(model: type[models.Model], keys: Any, write: Callable[..., object]) -> None:
+def _in_steps(model: type[models.Model], keys: Keys, write: Callable[..., object]) -> None:
     """Rows differ a thousandfold in what they cost, so each step's time sets the next's size."""
     done, size = 0, _FIRST_STEP_ROWS
     while done < len(keys):
-        began = time.monotonic()
-        write(model._base_manager.filter(pk__in=keys[done : done + size].tolist()))
-        took, done = time.monotonic() - began, done + size
-        size = min(size * 2, STATEMENT_VALUES) if took < STEP_SECONDS else max(size // 2, 1)
+        # Waiting for the lock and for the disk is not timed: a smaller step would not shorten it.
+        with transaction.atomic():
+            began = time.monotonic()
+            write(model._base_manager.filter(pk__in=keys[done : done + size].tolist()))
+            took = time.monotonic() - began
+        done += size
+        size = min(size * 2, STATEMENT_VALUES) if took < STEP_SECONDS else max(size // 2, 10)
         if connection.vendor == "sqlite":
             # Its writers poll for the lock, and get it only if it is left free for a while.
             time.sleep(min(took, STEP_SECONDS) / 2)

@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import numpy as np
 import pytest
 from django.apps import apps
@@ -124,20 +126,23 @@ def test_a_large_domain_vanishes_at_once_and_its_removal_survives_being_killed_a
     assert list(Domain.objects.all()) == [other]
     domains.create("Hotels").delete()
 
-    steps = []
+    steps, lives = [], []
 
     def die_after_one_step(execute, sql, *rest):
-        result = execute(sql, *rest)
-        if sql.startswith("DELETE"):
-            steps.append(rest[-1]["cursor"].rowcount)
+        if not sql.startswith("DELETE"):
+            return execute(sql, *rest)
+        if len(steps) == len(lives):
             raise KeyboardInterrupt
+        result = execute(sql, *rest)
+        steps.append(rest[-1]["cursor"].rowcount)
         return result
 
     while Domain.with_deleted.count() > 1:
-        with pytest.raises(KeyboardInterrupt), connection.execute_wrapper(die_after_one_step):
+        lives.append(None)
+        with suppress(KeyboardInterrupt), connection.execute_wrapper(die_after_one_step):
             deleting.resume()
         connection.check_constraints()
-    assert (len(steps) > 20, max(steps)) == (True, 2)
+    assert (len(lives) > 20, max(steps)) == (True, 2)
     after = furnished.rows()
     own = [table for table in before if table.startswith(("mining", "annotation"))]
     assert [after[table] for table in own] == [before[table] for table in own]
