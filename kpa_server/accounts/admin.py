@@ -15,7 +15,7 @@ from kpa_server.accounts.models import ApiToken, User
 admin.site.site_header = admin.site.site_title = "kpa admin"
 admin.site.unregister(Group)
 # Erasing reaches into accounts, so the action is added from here.
-ParticipantAdmin.actions = (erase,)
+ParticipantAdmin.actions = (erase,)  # type: ignore[misc]
 
 DOMAINS: Any = ("Domains of an analyst", {"fields": ("limited", "domains")})
 

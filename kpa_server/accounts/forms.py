@@ -20,7 +20,7 @@ class TokenForm(forms.ModelForm[ApiToken]):
         coerce=int,
         required=False,
         initial=services.TOKEN_DAYS,
-        empty_value=services.TOKEN_DAYS,
+        empty_value=services.TOKEN_DAYS,  # type: ignore[arg-type]
     )
 
     class Meta:
@@ -29,7 +29,7 @@ class TokenForm(forms.ModelForm[ApiToken]):
         help_texts = {"name": "What will use it, such as “Weekly report script”."}  # noqa: RUF012
 
 
-class PasswordResetForm(AdminPasswordChangeForm):
+class PasswordResetForm(AdminPasswordChangeForm):  # type: ignore[type-arg]
     def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
         super().__init__(user, *args, **kwargs)
         self.fields["password2"].help_text = (
@@ -38,6 +38,6 @@ class PasswordResetForm(AdminPasswordChangeForm):
         )
 
     def save(self, commit: bool = True) -> User:
-        user = super().save(commit)
+        user: User = super().save(commit)
         services.after_password_reset(user)
         return user

@@ -1,10 +1,10 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import migrations, models
 from django.utils import timezone
 
 
-def in_90_days():
+def in_90_days() -> datetime:
     return timezone.now() + timedelta(days=90)
 
 
