@@ -139,6 +139,7 @@ def test_borrowed_labels_are_counted_but_read_only_by_those_who_see_the_lender(o
 
 def test_deleting_their_last_domain_leaves_them_none(own, theirs):
     client = signed_in(own.owner)
+    own.domain.campaigns.update(state="closed")
     assert client.delete(API).status_code in {202, 204}
     assert "You have no domains yet" in client.get("/").text
     assert client.get("/api/v1/campaigns/").json()["count"] == 0
