@@ -64,27 +64,21 @@ def running_jobs(kpa: Installation) -> list[psutil.Process]:
     return found
 
 
-def havoc(kpa: Installation, count: int, random: Random) -> list[str]:
-    """Returns the processes that died by themselves."""
-    faults, during_jobs, died = list(islice(cycle(FAULTS), count)), 0, []
+def havoc(kpa: Installation, count: int, random: Random) -> None:
+    faults, during_jobs = list(islice(cycle(FAULTS), count)), 0
     random.shuffle(faults)
     for fault in faults:
-        time.sleep(random.uniform(3, 7))
+        kpa.run_for(random.uniform(3, 7))
         deadline = time.monotonic() + 45
         while not running_jobs(kpa) and time.monotonic() < deadline:
-            time.sleep(0.2)
+            kpa.run_for(0.2)
         time.sleep(random.uniform(0, 3))
         during_jobs += bool(running_jobs(kpa))
-        for name, service in kpa.services.items():
-            if not service.alive:
-                died.append(f"The {name} process died by itself")
-                service.start()
         print(f"kill -9 {fault}", file=sys.stderr, flush=True)
         strike(kpa, fault, random)
     print(
         f"Faults: {count}, {during_jobs} while a job ran: {dict(sorted(Counter(faults).items()))}"
     )
-    return died
 
 
 def renamed(rows: list[dict[str, str]], turn: int) -> bytes:
@@ -122,12 +116,12 @@ def measure(kpa: Installation, options: Namespace) -> list[str]:
     with ThreadPoolExecutor(len(work)) as pool:
         working = [pool.submit(it, over) for it in work]
         try:
-            problems = havoc(kpa, options.faults, Random(options.seed))
+            havoc(kpa, options.faults, Random(options.seed))
             # Everyone meets the installation whole once more.
-            time.sleep(10)
+            kpa.run_for(10)
         finally:
             over.set()
-    problems += [f"Someone gave up: {it.exception()!r}" for it in working if it.exception()]
+    problems = [f"Someone gave up: {it.exception()!r}" for it in working if it.exception()]
     deadline = time.monotonic() + SETTLE_SECONDS
     while any(it.active_jobs() for it in analysts) and time.monotonic() < deadline:
         time.sleep(1)
@@ -142,6 +136,7 @@ def measure(kpa: Installation, options: Namespace) -> list[str]:
         problems += verdict.summaries(name, analyst, retrained=analyst is retrained)
     if stored["reviews"]["growing"] % stored["reviews"]["mined"]:
         problems.append("An import was stored in part")
+    print(f"Processes that ended by themselves and were started again: {kpa.revived}")
     print(f"Server errors that people met, by status: {dict(people.refusals)}")
     return problems + ["A request failed without naming a cause"] * (500 in people.refusals)
 

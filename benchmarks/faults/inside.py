@@ -10,7 +10,7 @@ from django.db.models import Count
 from annotation.models import Edit, Item, Judgment, Lease
 from kpa_server.accounts.models import User
 from kpa_server.accounts.services import create_token
-from mining.models import Analysis, Bundle, Domain, Job, Match, Review
+from mining.models import Bundle, Domain, Job, Match, Review
 from mining.services import recount
 from tests.annotators import running_campaign
 
@@ -40,8 +40,10 @@ def read_back() -> None:
 
 
 def _damage() -> list[str]:
-    found = [f"Analysis {it.pk} is unfinished" for it in Analysis.objects.filter(finished=None)]
+    found = []
     for domain in Domain.objects.all():
+        if not domain.analysis.finished:
+            found.append(f"The analysis of {domain} is unfinished")
         counts = Counter[tuple[int, int]]()
         saliences = domain.analysis.saliences.exclude(business=None)
         for business, wording, reviews in saliences.values_list("business", "wording", "reviews"):

@@ -57,6 +57,7 @@ class Service:
 class Installation:
     def __init__(self, folder: Path) -> None:
         self.folder, self.services = folder, dict[str, Service]()
+        self.revived: list[str] = []
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         others = {"DATABASE_URL", "CELERY_BROKER_URL"}
@@ -88,6 +89,16 @@ class Installation:
         self._add("web", [*kpa, "serve", "--no-workers", "--port", self.port], env=self.env)
         for queue in QUEUES:
             self._add(queue, [*kpa, "worker", queue], env=self.env)
+
+    def run_for(self, seconds: float) -> None:
+        """Be the service manager: a process that starts while the database is down exits."""
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            time.sleep(0.2)
+            for name, service in self.services.items():
+                if not service.alive:
+                    self.revived.append(name)
+                    service.start()
 
     def run(self, *arguments: Any) -> str:
         command = [sys.executable, MANAGE, *map(str, arguments)]
