@@ -1,20 +1,17 @@
 """Reading a table of item, annotator and answer, from any crowd platform."""
 
-import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from sys import intern
 
 from mining.errors import InputError
 from mining.formats import limits
+from mining.formats.cleaning import clean_key
 from mining.formats.exports import unguarded
 from mining.formats.tables import read_table
 
 COLUMNS = ("item", "annotator", "answer")
 MAX_OPTIONS = 100
-# Data frames write 1 as 1.0 once a column has a gap.
-_WHOLE = re.compile(r"-?\d+(\.0+)?")
-_WIDE_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 
 
 @dataclass
@@ -30,7 +27,7 @@ def read_answers(path: Path, encoding: str | None = None) -> Answers:
     given: dict[tuple[str, str], str] = {}
     spellings: dict[str, str] = {}
     for number, row in enumerate(read_table(path, COLUMNS, encoding, limits.ANSWERS)[1], 1):
-        item, annotator, answer = (_clean(row[name]) for name in COLUMNS)
+        item, annotator, answer = (unguarded(clean_key(row[name])) for name in COLUMNS)
         if not answer:
             found.blank += 1
         elif not (item and annotator):
@@ -50,8 +47,3 @@ def read_answers(path: Path, encoding: str | None = None) -> Answers:
     if not found.rows:
         raise InputError(f"{path.name} has no answers below its header.")
     return found
-
-
-def _clean(cell: str) -> str:
-    text = unguarded(" ".join(cell.replace("\0", "").split()))
-    return text.partition(".")[0].translate(_WIDE_DIGITS) if _WHOLE.fullmatch(text) else text

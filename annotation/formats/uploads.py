@@ -7,6 +7,7 @@ from typing import NamedTuple
 from annotation.crowd.tasks import MATCH, Answers, Task
 from mining.errors import InputError
 from mining.formats import limits
+from mining.formats.cleaning import clean_cell, clean_key
 from mining.formats.exports import unguarded
 from mining.formats.names import squash
 from mining.formats.tables import read_table
@@ -75,13 +76,14 @@ def _rows(
     number = 0
     for number, cells in enumerate(read_table(path, required, most=most)[1], 1):
         where = f"Row {number:,} of {path.name}"
-        row = {
-            squash(k): unguarded(" ".join(v.replace("\0", "").split())) for k, v in cells.items()
-        }
-        for name, most in MAX_CHARACTERS.items():
+        row = {squash(name): unguarded(clean_cell(cell)) for name, cell in cells.items()}
+        row |= {name: clean_key(row[name]) for name in ("item", "annotator") if name in row}
+        for name, longest in MAX_CHARACTERS.items():
             length = len(row.get(squash(name), ""))
-            if length > most:
-                raise InputError(f"{where} has over {most:,} characters as its {name}. Shorten it.")
+            if length > longest:
+                raise InputError(
+                    f"{where} has over {longest:,} characters as its {name}. Shorten it."
+                )
             if name in required and not length:
                 raise InputError(f"{where} has no {name}. Fill it in, or remove the row.")
         yield where, row

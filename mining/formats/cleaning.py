@@ -14,6 +14,9 @@ _CONTROL = re.compile(
     r"\x1b\[[\d;]*m|_x000D_|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff]|\[\[(VIDEOID|ASIN):\w+\]\]"
 )
 _SURROGATE = re.compile("[\ud800-\udfff]")
+# Data frames write 1 as 1.0 once a column has a gap.
+_WHOLE = re.compile(r"-?\d+(\.0+)?")
+_WIDE_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 _TRANSLATED = "(Translated by Google)"
 # The replacement character, and UTF-8 or another script that was read as Windows-1252.
 _DAMAGE = re.compile("\ufffd|ï¿½|â€|ðŸ|[ÃÂ][\x80-\xbf]|[\x80-\x9f]|[\xc0-\xff\u201a\u0192]{5}")
@@ -53,6 +56,17 @@ def storable(text: str) -> str:
 def whole(text: str) -> str:
     """JSON can hold half of a character, which nothing can store, print or tokenise."""
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def clean_cell(cell: str) -> str:
+    """One line, the same whichever program saved it."""
+    return unicodedata.normalize("NFC", " ".join(storable(cell).split()))
+
+
+def clean_key(cell: str) -> str:
+    """An id or a code, which must be equal in rows that were typed or saved apart."""
+    text = clean_cell(cell)
+    return text.partition(".")[0].translate(_WIDE_DIGITS) if _WHOLE.fullmatch(text) else text
 
 
 def clean_id(cell: str) -> str:

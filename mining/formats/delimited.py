@@ -13,6 +13,7 @@ from mining.formats.headers import HEAD_ROWS, Header, Known, Row, find_header, n
 
 # No text holds the last one, so it reads each line as one cell, commas and all.
 SEPARATORS = ("\t", ",", ";", "|", "\x1f")
+_FENCE = "```"
 _REREAD_LINES = 1_000_000
 
 csv.field_size_limit(limits.CELL_CHARACTERS)
@@ -20,6 +21,10 @@ csv.field_size_limit(limits.CELL_CHARACTERS)
 
 def read_delimited(lines: Iterator[str], known: Known) -> tuple[list[str], Iterator[Row]]:
     head = limits.first(lines, 20 * HEAD_ROWS, len)
+    if any(line.startswith(_FENCE) for line in head[:3]):
+        # Copied from a chat, with the marks around its block of code.
+        lines = (line for line in chain(head, lines) if not line.startswith(_FENCE))
+        head = limits.first(lines, 20 * HEAD_ROWS, len)
     separators: Iterable[str] = SEPARATORS
     if head and (declared := re.fullmatch(r'"?sep=([^"\r\n])"?\s*', head[0])):
         separators, head = declared[1], head[1:]

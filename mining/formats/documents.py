@@ -1,6 +1,7 @@
 """JSON and JSON Lines, flattened to rows whose columns are dotted paths."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -157,11 +158,16 @@ def _flatten(
             _check(depth)
             _flatten(value, f"{prefix}{key}.", row, lists, depth + 1)
         elif kind is not list:
-            row[prefix + key] = "" if value is None else str(value)
+            row[prefix + key] = "" if value is None or _is_nan(value) else str(value)
         elif not value or isinstance(value[0], dict) or key.lower() == "reviews":
             lists[prefix + key] = value
         else:
             row[prefix + key] = "\n".join(item for item in value if isinstance(item, str))
+
+
+def _is_nan(value: object) -> bool:
+    """How a data frame writes an empty cell."""
+    return type(value) is float and math.isnan(value)
 
 
 def _check(depth: int) -> None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mining.errors import InputError
 from mining.formats import limits
-from mining.formats.cleaning import storable
+from mining.formats.cleaning import clean_cell
 from mining.formats.exports import unguarded
 from mining.formats.tables import read_table
 from mining.kpa.polarity import OPINIONS
@@ -31,8 +31,8 @@ def checked(key_points: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
     """Tidied and without repeats, or an error that names the first fault."""
     found: dict[str, tuple[str, str]] = {}
     for written, side in key_points:
-        text = " ".join(storable(written).split())
-        polarity = _POLARITIES.get(storable(side).strip().rstrip(".").lower())
+        text = clean_cell(written)
+        polarity = _POLARITIES.get(clean_cell(side).rstrip(".").lower())
         if not normalised(text):
             raise InputError(f"A row with the polarity “{side[:20]}” has no key point.")
         if len(text) > MAX_CHARACTERS:

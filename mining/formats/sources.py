@@ -96,7 +96,9 @@ class Source:
             # End on a whole character.
             while data[-1:] > b"\x7f" and len(data) < 2 * limits.MB and (more := stream.read(2)):
                 data += more
-        match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+        matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"])
+        # Nothing is valid UTF-8 by chance, though a short file may score better as Windows-1252.
+        match = min(matches, key=lambda it: it.encoding != "utf_8", default=None)
         if match is None:
             raise self._ask(f"{self.name} is not text in UTF-8, UTF-16 or Windows-1252.")
         return match.encoding.replace("_", "-")

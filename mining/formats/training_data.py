@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from mining.errors import InputError
 from mining.formats import limits
-from mining.formats.cleaning import clean_id, storable
+from mining.formats.cleaning import clean_key
 from mining.formats.tables import read_table
 from mining.kpa.polarity import OPINIONS, Polarity
 from mining.kpa.shared_task import Pair
@@ -43,25 +43,30 @@ def read_argkp(folder: Path, split: str) -> list[Pair]:
     arguments, key_points, labelled = require(
         folder, *(name for name in ARGKP_FILES if name.endswith(f"_{split}.csv"))
     )
-    labels = {
-        (row["arg_id"], row["key_point_id"]): label
-        for row, label in _rows(labelled, ("arg_id", "key_point_id", "label"), _match, "0 or 1")
-    }
     groups = defaultdict(list)
-    for row in _read(key_points, ("key_point_id", "key_point", "topic", "stance")):
-        groups[row["topic"], row["stance"]].append((row["key_point_id"], row["key_point"]))
-    asked = list(_read(arguments, ("arg_id", "argument", "topic", "stance")))
-    if sum(len(groups[row["topic"], row["stance"]]) for row in asked) > limits.TRAINING_PAIRS:
+    for row, group in _grouped(key_points, "key_point_id", "key_point"):
+        groups[group].append((row["key_point_id"], row["key_point"]))
+    asked = list(_grouped(arguments, "arg_id", "argument"))
+    if sum(len(groups[group]) for _, group in asked) > limits.TRAINING_PAIRS:
         raise InputError(
             f"{arguments.name} and {key_points.name} make more than {limits.TRAINING_PAIRS:,} "
             "pairs. Divide them into more topics."
         )
+    labels = {
+        (row["arg_id"], row["key_point_id"]): label
+        for row, label in _rows(labelled, ("arg_id", "key_point_id", "label"), _match, "0 or 1")
+    }
     pairs = [
-        Pair(row["arg_id"], row["argument"], text, group, labels.get((row["arg_id"], key)))
-        for row in asked
-        for group in [(row["topic"], row["stance"])]
+        Pair(row["arg_id"], row["argument"], text, group, labels.pop((row["arg_id"], key), None))
+        for row, group in asked
         for key, text in groups[group]
     ]
+    if labels:
+        argument, key_point = next(iter(labels))
+        raise InputError(
+            f"{labelled.name} pairs “{argument}” with “{key_point}”, but {arguments.name} and "
+            f"{key_points.name} do not have these under one topic and stance."
+        )
     if not {True, False} <= {pair.label for pair in pairs}:
         raise InputError(f"{labelled.name} must hold matches and non-matches of {arguments.name}.")
     return pairs
@@ -85,31 +90,42 @@ def read_sentences(path: Path) -> list[tuple[str, Polarity]]:
     return found
 
 
-def _read(path: Path, columns: tuple[str, ...]) -> Iterator[dict[str, str]]:
-    """Tidied, since ids, topics and stances must be equal across files that were saved apart."""
-    for row in read_table(path, columns, most=limits.TRAINING_DATA)[1]:
-        yield {name: clean_id(" ".join(storable(row[name]).split())) for name in columns}
+def _grouped(path: Path, *columns: str) -> Iterator[tuple[dict[str, str], tuple[str, str]]]:
+    for row, stance in _rows(path, (*columns, "topic", "stance"), _stance, "1 or -1"):
+        yield row, (row["topic"], stance)
 
 
 def _rows(
     path: Path, columns: tuple[str, ...], parse: Callable[[str], Value], expected: str
 ) -> Iterator[tuple[dict[str, str], Value]]:
     """Each row, with the value in the last of the columns."""
-    for number, row in enumerate(_read(path, columns), 1):
+    for number, cells in enumerate(read_table(path, columns, most=limits.TRAINING_DATA)[1], 1):
+        row = {name: clean_key(cells[name]) for name in columns}
+        where = f"Row {number:,} of {path.name}"
+        if empty := [name for name in columns[:-1] if not row[name]]:
+            raise InputError(f"{where} has no {empty[0]}. Fill it in, or remove the row.")
         try:
-            yield row, parse(row[columns[-1]])
+            value = parse(row[columns[-1]])
         except (KeyError, ValueError):
-            raise InputError(
-                f"Row {number:,} of {path.name}: {columns[-1]} must be {expected}."
-            ) from None
+            raise InputError(f"{where}: {columns[-1]} must be {expected}.") from None
+        yield row, value
+
+
+def _number(cell: str) -> float:
+    """None of these reaches 1,000, so a comma is a decimal one."""
+    return float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+
+
+def _stance(cell: str) -> str:
+    return {1.0: "1", -1.0: "-1"}[_number(cell)]
 
 
 def _match(cell: str) -> bool:
-    return {0.0: False, 1.0: True}[float(cell)]
+    return {0.0: False, 1.0: True}[_number(cell)]
 
 
 def _share(cell: str) -> float:
-    if not 0 <= (value := float(cell)) <= 1:
+    if not 0 <= (value := _number(cell)) <= 1:
         raise ValueError(cell)
     return value
 

@@ -41,6 +41,7 @@ FORMS = {
     "totals": f"{PLAIN}Total,6,\n",
     "a repeated header": PLAIN.replace("Café,1", "business,stars,text\nCafé,1"),
     "an unquoted last column": PLAIN.replace('"', ""),
+    "a chat's block of code": f"```csv\n{PLAIN}```\n",
     "a JSON array": json.dumps(RECORDS, indent=1),
     "JSON Lines": LINES,
     "gzipped JSON Lines": gzip.compress(LINES.encode()),
@@ -123,7 +124,7 @@ def test_the_encoding_is_found_when_the_first_megabyte_is_ascii():
     )
 
 
-@pytest.mark.parametrize("text", ["ï¿½ï¿½ï¿½ good", "👍👍👍👍", "Розе Димуро ★★★ 肋盔", "CafÃ© ok"])
+@pytest.mark.parametrize("text", ["ï¿½ï¿½ï¿½ good", "👍👍👍👍", "Розе Димуро ★★★ 肋盔", "CafÃ© ok", "Cafés,−1"])
 def test_odd_but_valid_utf8_is_read_as_utf8(text):
     assert texts(table(("text",), (text,))) == [text]
 
