@@ -1,3 +1,4 @@
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -10,6 +11,7 @@ from kpa_server.intake.bodies import allowance
 from mining.errors import InputError
 from mining.formats import limits, values
 
+_LARGE_NUMBER = re.compile(r"=-?\d{10,}(&|$)")
 _CAUSES: dict[type[Exception], str] = {
     RequestDataTooBig: f"Without files, a request may hold {limits.in_words(limits.BODY_BYTES)}.",
     TooManyFieldsSent: f"A request may hold {limits.FIELDS:,} values. Send fewer at a time.",
@@ -45,6 +47,14 @@ class IntakeMiddleware(MiddlewareMixin):
                 values.check(dict(request.POST.lists()))
         except InputError as error:
             return _refused(request, str(error), 400)
+        return None
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        """Django's fields and admin pass any digits on, and digits can also be a name."""
+        if isinstance(error, OverflowError) and not _is_api(request):
+            sent = f"{request.GET.urlencode()}&{request.POST.urlencode()}"
+            if _LARGE_NUMBER.search(sent):
+                return _refused(request, "A number in this request is too large.", 400)
         return None
 
 

@@ -140,3 +140,14 @@ def test_forms_and_query_strings_have_limits_too(analyst_client, path):
     for cause, response in answers.items():
         assert (response.status_code in {400, 414}, cause in response.text) == (True, True), cause
         assert response["Content-Type"].startswith("application/json") == ("api" in path)
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "field"),
+    [
+        ("post", "/campaigns/new/", "domains"),
+        ("get", "/admin/axes/accesslog/", "attempt_time__year"),
+    ],
+)
+def test_a_number_too_large_for_a_form_or_the_admin_is_no_server_error(admin, method, path, field):
+    assert getattr(signed_in(admin), method)(path, {field: "9" * 19}).status_code in {200, 400}

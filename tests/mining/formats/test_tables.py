@@ -124,7 +124,9 @@ def test_the_encoding_is_found_when_the_first_megabyte_is_ascii():
     )
 
 
-@pytest.mark.parametrize("text", ["ï¿½ï¿½ï¿½ good", "👍👍👍👍", "Розе Димуро ★★★ 肋盔", "CafÃ© ok", "Cafés,−1"])
+@pytest.mark.parametrize(
+    "text", ["ï¿½ï¿½ï¿½ good", "👍👍👍👍", "Розе Димуро ★★★ 肋盔", "CafÃ© ok", "Cafés,−1"]
+)
 def test_odd_but_valid_utf8_is_read_as_utf8(text):
     assert texts(table(("text",), (text,))) == [text]
 

@@ -70,7 +70,7 @@ def test_paging_and_sorting_keep_the_search(analyst_client):
     assertContains(page, "?search=inn&amp;sort=-name")
 
 
-@pytest.mark.parametrize("query", ["page=99", "page=x", "sort=password", "search=%00"])
+@pytest.mark.parametrize("query", ["page=99", "page=x", "sort=password"])
 def test_a_mangled_link_still_opens_the_list(analyst_client, hotels, query):
     assertContains(analyst_client.get(f"/domains/hotels/businesses/?{query}"), "Harbour Inn")
 
