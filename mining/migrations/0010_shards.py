@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 
-def move_scores(apps, schema_editor):
+def move_scores(apps: object, schema_editor: object) -> None:
     """SQLite files of remembered scores leave the stored files, which machines may now share."""
     files = settings.DATA_DIR / "files"
     moves = {it: it.name for it in files.glob("scores/*.sqlite3")}

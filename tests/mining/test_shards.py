@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 from django.db import connection
 from django.utils import timezone
@@ -97,12 +98,21 @@ def test_a_worker_on_another_backend_takes_no_shard(caplog):
     assert "another backend" in caplog.text
 
 
-def test_nobody_helps_a_cancelled_job():
-    invitation = invitation_to("running")
-    assert list(volunteering.invitations()) == [invitation]
+def test_a_helper_stops_when_its_worker_gets_a_job_and_when_its_job_is_cancelled():
+    def helpers():
+        return [it for it in psutil.Process().children() if "run_shards" in it.cmdline()]
+
+    invitation, volunteer = invitation_to("running"), volunteering.Volunteer()
+    volunteer.look()
+    volunteer.look()
+    assert len(helpers()) == 1
+    with volunteer.excused():
+        assert helpers() == []
+    volunteer.look()
+    assert len(helpers()) == 1
     jobs.cancel(invitation.job)
-    helping.help_with(invitation)
-    assert not Shard.objects.exists()
+    volunteer.look()
+    assert helpers() == []
 
 
 def test_what_a_killed_job_left_is_swept_up_but_not_while_it_runs():

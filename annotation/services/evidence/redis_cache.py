@@ -72,6 +72,6 @@ class Cache(RedisCache):
 
     def clear(self) -> None:
         """Django's own would empty the whole database, and the broker with it."""
-        client = self._cache.get_client(write=True)  # type: ignore[attr-defined]
+        client = self._cache.get_client(write=True)
         for key in client.scan_iter(self.make_key("*")):
             client.delete(key)

@@ -56,7 +56,7 @@ class Crew:
         self._waited += seconds
         if self._invitation or self._waited < INVITE_AFTER_SECONDS:
             return
-        if self._monitor and isinstance(self._models, bundles.Loaded):
+        if self._monitor and self._monitor.job.started and isinstance(self._models, bundles.Loaded):
             self._invitation = self._monitor.job.invitations.create(
                 attempt=self._monitor.job.started,
                 host=socket.gethostname(),

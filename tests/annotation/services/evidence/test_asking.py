@@ -1,6 +1,7 @@
 import os
 import pickle
 import shutil
+import socket
 
 import pytest
 from django.core.cache import caches
@@ -72,6 +73,19 @@ def test_what_goes_through_redis_comes_back_the_same_and_no_pickle_is_read(match
     assert str(Json().loads(Json().dumps(Unavailable("Why.")))) == "Why."
     with pytest.raises(ValueError, match="decode"):
         Json().loads(pickle.dumps(question))
+
+
+def test_a_redis_that_is_down_is_named_and_the_editor_still_opens(matched, settings):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        down = {
+            "BACKEND": "annotation.services.evidence.redis_cache.Cache",
+            "LOCATION": "redis://{}:{}".format(*closed.getsockname()),
+        }
+        settings.CACHES = settings.CACHES | {"answers": down}
+        asking.prepare(matched)
+        with pytest.raises(Unavailable, match="cannot reach the broker"):
+            evidence(matched, [])
 
 
 def test_the_way_into_the_editor_asks_once_for_a_warm_up(hotels, analyst_client, api, monkeypatch):
