@@ -5,7 +5,6 @@ import sys
 from difflib import get_close_matches
 
 import django
-from django.conf import settings
 from django.core.management import execute_from_command_line, get_commands
 from django.db import DatabaseError
 
@@ -84,7 +83,7 @@ def _prepare(arguments: list[str]) -> None:
             hint = f"Did you mean {near[0]}?" if near else "`kpa help` lists them."
             sys.exit(f"There is no command {name!r}. {hint}")
         if name not in UNPREPARED and ASKING.isdisjoint(arguments):
-            data_dir.migrate(settings.DATA_DIR)
+            data_dir.migrate()
     except OSError as error:
         sys.exit(f"Cannot prepare the data folder ({error}). Set KPA_DATA_DIR to a writable one.")
     except DatabaseError as error:

@@ -36,7 +36,7 @@ def set_secret_key(folder: Path, key: str) -> None:
     new.replace(folder / SECRET_KEY)
 
 
-def migrate(folder: Path) -> None:
+def migrate() -> None:
     """Bring the database up to date. Asking first spares most commands the slower `migrate`."""
     with locks.held("migrate"):
         executor = MigrationExecutor(connection)
