@@ -147,7 +147,7 @@ def test_a_second_run_keeps_the_first_and_the_ids_of_its_key_points(analyze):
 
 def test_vectors_whose_files_were_deleted_are_encoded_again(analyze):
     before = analyze(ONE_HOTEL)
-    VectorShard.objects.get().vectors.delete(save=False)
+    VectorShard.objects.earliest("pk").vectors.delete(save=False)
     assert analyze(ONE_HOTEL)["summary"] == before["summary"]
 
 
