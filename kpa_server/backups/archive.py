@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import tempfile
 import time
 import zlib
@@ -58,6 +57,10 @@ class Manifest:
 
 def table_member(table: str) -> str:
     return f"{TABLES}{table}.jsonl"
+
+
+def is_safe(name: str) -> bool:
+    return name.isprintable() and "\\" not in name and {"", ".", ".."}.isdisjoint(name.split("/"))
 
 
 def chunks(file: IO[bytes]) -> Iterator[bytes]:
@@ -158,7 +161,7 @@ def _manifest(zipped: ZipFile) -> Manifest:
 
 def _verify(zipped: ZipFile, manifest: Manifest, progress: Progress) -> None:
     for name in zipped.namelist():
-        if {"", ".", ".."} & set(name.split("/")) or re.search(r"[\\\x00-\x1f]", name):
+        if not is_safe(name):
             raise ValueError(f"the name {name!r} leads out of the folder")
     if missing := {SECRET_KEY, *map(table_member, manifest.tables)} - manifest.sha256.keys():
         raise ValueError(f"it lacks {min(missing)}")

@@ -4,8 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import DatabaseError, connection, transaction
 from psycopg2.extras import execute_values
+
+from mining.errors import InputError
 
 Rows = Sequence[Sequence[Any]]
 
@@ -119,6 +121,19 @@ class PostgreSQL:
 
     def settle(self) -> None:
         pass
+
+
+@contextmanager
+def damage_explained() -> Iterator[None]:
+    try:
+        yield
+    except DatabaseError as error:
+        if getattr(error.__cause__, "sqlite_errorname", "") in {"SQLITE_CORRUPT", "SQLITE_NOTADB"}:
+            file = connection.settings_dict["NAME"]
+            raise InputError(
+                f"The database is damaged ({error}). Move {file}* away, then restore a backup."
+            ) from error
+        raise
 
 
 def current() -> SQLite | PostgreSQL:

@@ -22,13 +22,14 @@ from kpa_server.upkeep import pulse
 from mining.errors import InputError
 from mining.models import Job
 from mining.progress import Progress, silent
-from mining.services import files, jobs
+from mining.services import files, jobs, orphans
 
 # An installation that nobody has used has rows in these.
 _BOOKKEEPING = ("auth_permission", "axes_", "django_")
 _REPLACE = "Nothing was changed. Restore into an empty installation, or add --replace."
 
 
+@engines.damage_explained()
 def restore(path: Path, replace: bool = False, progress: Progress = silent) -> Manifest:
     with archive.reading(path, progress) as (zipped, manifest):
         _check_schema(manifest)
@@ -42,8 +43,10 @@ def restore(path: Path, replace: bool = False, progress: Progress = silent) -> M
         _add_and_commit(zipped, manifest, sorted(wanted.keys() - present), progress)
         data_dir.set_secret_key(settings.DATA_DIR, zipped.read(archive.SECRET_KEY).decode())
         _write(zipped, different, progress)
+        # A shared folder or bucket may hold other people's files too.
         for name in present - wanted.keys() if replace else ():
-            files.delete(name)
+            if name.partition("/")[0] in orphans.PREFIXES:
+                files.delete(name)
     engines.current().settle()
     with suppress(RedisError):
         caches["answers"].clear()

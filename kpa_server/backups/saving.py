@@ -27,6 +27,7 @@ VECTORS = "vectors/*"
 ATTEMPTS = 20
 
 
+@engines.damage_explained()
 def backup(path: Path, vectors: bool = True, progress: Progress = silent) -> Manifest:
     if path.resolve().is_relative_to(Path(settings.MEDIA_ROOT).resolve()):
         raise InputError(f"{settings.MEDIA_ROOT} is what a backup holds. Name a file outside it.")
@@ -65,7 +66,8 @@ def _applied() -> list[tables.Migration]:
 
 
 def _listed(left_out: tuple[str, ...]) -> set[str]:
-    return {it.name for it in files.listing() if not matches(it.name, left_out)}
+    # No file of kpa's has an unsafe name, and a stray one would have the whole backup refused.
+    return {it for it in files.names() if archive.is_safe(it) and not matches(it, left_out)}
 
 
 def _copy(names: set[str], writer: Writer, copied: dict[str, str], progress: Progress) -> bool:

@@ -33,12 +33,14 @@ _BYTES_AT_ONCE = 1 << 20
 
 def unknown(migrations: Iterable[Migration]) -> list[Migration]:
     """Those that only a newer version has."""
-    return sorted(set(migrations) - MigrationLoader(None).graph.nodes.keys())
+    return sorted(set(migrations) - MigrationLoader(None).disk_migrations.keys())
 
 
 def at(migrations: Iterable[Migration]) -> dict[str, Model]:
     """The tables as they are after these migrations, whatever today's models say."""
-    apps = MigrationLoader(None).project_state(sorted(migrations)).apps
+    # A squashed migration stands in the graph for those that it replaces.
+    loader = MigrationLoader(None)
+    apps = loader.project_state(sorted(loader.graph.nodes.keys() & set(migrations))).apps
     found = apps.get_models(include_auto_created=True)
     return {it._meta.db_table: it for it in found if it._meta.managed and not it._meta.proxy}
 

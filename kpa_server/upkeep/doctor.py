@@ -14,6 +14,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils.module_loading import import_string
 
 from kpa_server import logs
+from kpa_server.backups import tables
 from kpa_server.upkeep import broker, pulse
 from mining.errors import InputError
 from mining.neural import profiles
@@ -71,7 +72,7 @@ def _database() -> str:
 
 def _migrations() -> str:
     executor = MigrationExecutor(connection)
-    if set(executor.loader.applied_migrations) - executor.loader.graph.nodes.keys():
+    if tables.unknown(executor.loader.applied_migrations):
         raise InputError("A newer kpa has used this database. Upgrade, or restore an older backup.")
     if pending := executor.migration_plan(executor.loader.graph.leaf_nodes()):
         raise InputError(f"{len(pending)} to apply. Run `kpa migrate`, or start kpa.")

@@ -20,6 +20,8 @@ WORKSPACE_AGE = timedelta(days=30)
 _DEPTHS = {"uploads": 2, "bundles": 2, "vectors": 3, "checkpoints": 2, "opinions": 3, "tuning": 3}
 # Earlier versions kept these in the storage.
 _DEPTHS["scores"] = 2
+PREFIXES = frozenset({*_DEPTHS, "sample", "shards"})
+"""All that kpa writes under."""
 
 
 def discard() -> int:

@@ -67,6 +67,7 @@ def saved(hotels, tmp_path):
     Domain.objects.create(name="Later", slug="later")
     files.write("bundles/kept", b"damaged")
     files.write("bundles/later", b"later")
+    files.write("someone-elses", b"as it was")
     files.delete("bundles/lost")
     return tmp_path / "b.zip"
 
@@ -78,7 +79,9 @@ def test_only_the_option_replaces_data_and_jobs_that_were_running_are_released(s
     restore(saved, replace=True)
     assert [it.name for it in Domain.objects.all()] == ["Bars", "Hotels"]
     whole = sha256(b"as it was").hexdigest()
-    assert furnished.stored() == {"bundles/kept": whole, "bundles/lost": whole}
+    assert furnished.stored() == dict.fromkeys(
+        ("bundles/kept", "bundles/lost", "someone-elses"), whole
+    )
     assert "Run the command again" in Job.objects.get(status="failed").error
     assert jobs.claim(Job.objects.get(status="queued", sent=None).pk).attempts == 1
 
@@ -146,3 +149,12 @@ def test_an_unfit_backup_is_refused_before_anything_changes(saved, tmp_path):
             restore(saved, replace=True)
     assert furnished.contents() == before
     assert not (tmp_path / "escaped").exists()
+
+
+def test_a_damaged_database_gets_one_clear_message(tmp_path, monkeypatch):
+    backup(tmp_path / "b.zip")
+    (tmp_path / "kpa.sqlite3").write_text("Not a database. " * 100)
+    monkeypatch.delenv("KPA_TEST_DATABASE_URL", raising=False)
+    run = kpa(tmp_path, "restore", tmp_path / "b.zip", "--replace")
+    assert (run.returncode, "Traceback" in run.stderr) == (1, False)
+    assert run.stderr.endswith("kpa.sqlite3* away, then restore a backup.\n")
