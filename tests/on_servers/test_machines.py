@@ -1,19 +1,13 @@
-"""Machines that share only PostgreSQL, Redis and S3.
-
-S3 is moto's server, or one that already runs at KPA_TEST_S3_URL and takes the keys below.
-"""
+"""Machines that share only PostgreSQL, Redis and S3."""
 
 import json
-import os
 import subprocess
 from urllib.request import Request, urlopen
 from uuid import uuid4
 
-import boto3
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
-from moto.server import ThreadedMotoServer
 from redis import Redis
 
 from mining.errors import InputError
@@ -31,34 +25,6 @@ TOKEN = """
 from kpa_server.accounts.services import create_token
 print(create_token(User.objects.create_superuser("admin"), "tests"))
 """
-
-
-@pytest.fixture(scope="module")
-def endpoint():
-    if url := os.environ.get("KPA_TEST_S3_URL"):
-        yield url
-        return
-    server = ThreadedMotoServer("127.0.0.1", 0, verbose=False)
-    server.start()
-    yield "http://{}:{}".format(*server.get_host_and_port())
-    server.stop()
-
-
-@pytest.fixture
-def bucket(endpoint, monkeypatch):
-    for name in [name for name in os.environ if name.startswith("AWS_")]:
-        monkeypatch.delenv(name)
-    for name, value in {
-        "ENDPOINT_URL": endpoint,
-        "ACCESS_KEY_ID": "testing",
-        "SECRET_ACCESS_KEY": "testing",
-        "DEFAULT_REGION": "us-east-1",
-        "EC2_METADATA_DISABLED": "true",
-        "CONFIG_FILE": os.devnull,
-        "SHARED_CREDENTIALS_FILE": os.devnull,
-    }.items():
-        monkeypatch.setenv(f"AWS_{name}", value)
-    return boto3.Session().resource("s3").create_bucket(Bucket=uuid4().hex)
 
 
 @pytest.fixture
