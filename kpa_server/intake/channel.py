@@ -1,6 +1,7 @@
 """Waitress writes a whole body to disk before Django sees the request. This asks first."""
 
 from copy import copy
+from typing import Any
 
 from django.db import connections
 from waitress.channel import HTTPChannel
@@ -11,6 +12,8 @@ from mining.formats import limits
 
 
 class _Parser(HTTPRequestParser):
+    adj: Any
+    content_length: int
     unread = False
 
     def parse_header(self, header_plus: bytes) -> None:

@@ -31,7 +31,7 @@ class AnalystView(GenericAPIView[Any]):
 
 
 class DomainView(AnalystView):
-    """An endpoint under domains/<slug>/."""
+    # Under domains/<slug>/. As a docstring, this would describe every endpoint in the schema.
 
     domain: Domain
 
