@@ -38,12 +38,26 @@ class Formatter(logging.Formatter):
         super().__init__(line, defaults={"who": server_process() or "kpa"})
 
     def format(self, record: logging.LogRecord) -> str:
-        text = super().format(record)
+        text = super().format(_brief(record))
         if record.name.startswith(_OF_REQUESTS):
             for address in _ADDRESS.findall(record.getMessage()):
                 for key in _keys_in(address):
                     text = text.replace(key, HIDDEN)
         return without_secrets(text)
+
+
+def _brief(record: logging.LogRecord) -> logging.LogRecord:
+    """In an outage every request fails alike, and a traceback for each would bury the cause."""
+    # Here, because the settings import this module.
+    from mining.services import outages
+
+    error = record.exc_info and record.exc_info[1]
+    if not (error and record.name == "django.request" and outages.explain(error)):
+        return record
+    line = f"{record.getMessage()} ({' '.join(str(error).split())})"
+    return logging.makeLogRecord(
+        vars(record) | {"msg": line, "args": (), "exc_info": None, "exc_text": None}
+    )
 
 
 def without_secrets(text: str) -> str:

@@ -14,7 +14,7 @@ from mining.models.key_points import KeyPoint, KeyPointSet, SetEntry, Wording
 from mining.models.overrides import Override
 from mining.models.reports import Opposites, SharedLink
 from mining.models.reviews import Review, Sentence
-from mining.models.shards import Invitation, Shard
+from mining.models.shards import Call, Shard
 from mining.models.versions import LabelSet, ModelVersion
 
 __all__ = [
@@ -24,10 +24,10 @@ __all__ = [
     "Bundle",
     "Business",
     "BusinessSummary",
+    "Call",
     "Domain",
     "Holding",
     "Import",
-    "Invitation",
     "Job",
     "KeyPoint",
     "KeyPointSet",

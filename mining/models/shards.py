@@ -1,10 +1,10 @@
 from django.db import models
 
 
-class Invitation(models.Model):
+class Call(models.Model):
     """A running job's call for idle workers. It lasts as long as one stage of one attempt."""
 
-    job = models.ForeignKey("Job", models.CASCADE, related_name="invitations")
+    job = models.ForeignKey("Job", models.CASCADE, related_name="calls")
     attempt = models.DateTimeField(help_text="The job's `started` when it called.")
     host = models.CharField(max_length=255)
     task = models.CharField(max_length=20)
@@ -29,9 +29,7 @@ class Shard(models.Model):
         DONE = "done"
 
     # Unconstrained, so that a helper which asks too late cannot make the job's deletion fail.
-    invitation = models.ForeignKey(
-        Invitation, models.CASCADE, related_name="shards", db_constraint=False
-    )
+    call = models.ForeignKey(Call, models.CASCADE, related_name="shards", db_constraint=False)
     helper = models.CharField(max_length=300, help_text="Its host and process.")
     status = models.CharField(max_length=10, choices=Status, default=Status.WANTED)
 
@@ -40,4 +38,4 @@ class Shard(models.Model):
 
     @property
     def prefix(self) -> str:
-        return f"shards/{self.invitation_id}/{self.pk}"
+        return f"shards/{self.call_id}/{self.pk}"

@@ -11,7 +11,7 @@ It is then never changed, so a machine may keep a copy. Only ledgers are replace
 | `checkpoints/HASH` | A fine-tuned model | `ModelVersion.checkpoint`, and bundles' manifests |
 | `vectors/ENCODER` | Sentence vectors, which can be made again | `VectorShard` |
 | `opinions/DOMAIN/ID` | An analysis's arrays and ledger | `Analysis.opinions` |
-| `shards/ID` | Batches on their way to and from helpers | `Invitation`, while a job runs |
+| `shards/ID` | Batches on their way to and from helpers | `Call`, while a job runs |
 | `tuning/DOMAIN` | Unfinished fine-tuning; see `working` | |
 """
 

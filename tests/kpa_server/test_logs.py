@@ -1,6 +1,7 @@
 import logging
 import re
 from io import StringIO
+from pathlib import Path
 
 import pytest
 from django.test import Client
@@ -22,6 +23,14 @@ def log():
     logging.root.addHandler(handler)
     yield text.getvalue
     logging.root.removeHandler(handler)
+
+
+@pytest.mark.django_db
+def test_an_outage_takes_one_line_for_each_request(log, monkeypatch):
+    monkeypatch.setattr(batches, "opened", lambda _: Path("/dev/full").write_text("more"))
+    assert Client(raise_request_exception=False).get(f"/work/{KEY}/").status_code == 507
+    (line,) = log().splitlines()
+    assert line.endswith("/work/[hidden]/ ([Errno 28] No space left on device)")
 
 
 @pytest.mark.django_db

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from kpa_server import supervisor
 from kpa_server.celery import app
-from mining.models import Domain, Invitation, Job, Sentence, Shard, VectorShard
+from mining.models import Call, Domain, Job, Sentence, Shard, VectorShard
 from mining.progress import silent
 from mining.services import analysis, bundles, domains, files, jobs, key_points, sample, sentences
 from mining.services.shards import helping, line, payloads, volunteering
@@ -63,7 +63,7 @@ def result(domain):
 
 
 def nothing_is_left():
-    return not (Invitation.objects.exists() or Shard.objects.exists() or files.names("shards"))
+    return not (Call.objects.exists() or Shard.objects.exists() or files.names("shards"))
 
 
 def test_two_workers_give_exactly_what_one_does_even_if_a_helper_dies_or_hangs(monkeypatch):
@@ -85,15 +85,15 @@ def test_two_workers_give_exactly_what_one_does_even_if_a_helper_dies_or_hangs(m
     assert nothing_is_left()
 
 
-def invitation_to(status, encoder=""):
+def call_to(status, encoder=""):
     now, bundle = timezone.now(), bundles.shipped("fast")
     job = domains.create("Inns").jobs.create(kind="analyse", status=status, started=now)
     encoder = encoder or bundles.load(bundle).cache_key
-    return job.invitations.create(attempt=now, task="encode", bundle=bundle, encoder=encoder)
+    return job.calls.create(attempt=now, task="encode", bundle=bundle, encoder=encoder)
 
 
 def test_a_worker_on_another_backend_takes_no_shard(caplog):
-    helping.help_with(invitation_to("running", encoder="of a GPU"))
+    helping.help_with(call_to("running", encoder="of a GPU"))
     assert not Shard.objects.exists()
     assert "another backend" in caplog.text
 
@@ -102,7 +102,7 @@ def test_a_helper_stops_when_its_worker_gets_a_job_and_when_its_job_is_cancelled
     def helpers():
         return [it for it in psutil.Process().children() if "run_shards" in it.cmdline()]
 
-    invitation, volunteer = invitation_to("running"), volunteering.Volunteer()
+    call, volunteer = call_to("running"), volunteering.Volunteer()
     volunteer.look()
     volunteer.look()
     assert len(helpers()) == 1
@@ -110,18 +110,18 @@ def test_a_helper_stops_when_its_worker_gets_a_job_and_when_its_job_is_cancelled
         assert helpers() == []
     volunteer.look()
     assert len(helpers()) == 1
-    jobs.cancel(invitation.job)
+    jobs.cancel(call.job)
     volunteer.look()
     assert helpers() == []
 
 
 def test_what_a_killed_job_left_is_swept_up_but_not_while_it_runs():
-    invitation = invitation_to("running")
-    batch = f"{invitation.shards.create(helper='gone').prefix}/batch.npz"
+    call = call_to("running")
+    batch = f"{call.shards.create(helper='gone').prefix}/batch.npz"
     payloads.write(batch, {"texts": ["Très bien.\0"], "tokens": np.array([2])})
     volunteering.sweep()
     np.testing.assert_equal(payloads.read(batch), {"texts": ["Très bien.\0"], "tokens": [2]})
-    jobs.abandon(invitation.job)
+    jobs.abandon(call.job)
     volunteering.sweep()
     assert nothing_is_left()
 

@@ -10,9 +10,9 @@ class Command(base.Command):
     help = "Help another worker's job. Idle workers run this; people do not need to."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("invitation", type=int)
+        parser.add_argument("call", type=int)
 
     def handle(self, *args: Any, **options: Any) -> None:
         children.stop_with_parent()
-        if invitation := volunteering.invitations().filter(pk=options["invitation"]).first():
-            helping.help_with(invitation)
+        if call := volunteering.calls().filter(pk=options["call"]).first():
+            helping.help_with(call)

@@ -10,7 +10,7 @@ from typing import Any
 from django.db import Error, connection
 
 from mining.errors import InputError
-from mining.models import Invitation, Shard
+from mining.models import Call, Shard
 from mining.neural.bundle import Models
 from mining.progress import job_log
 from mining.services import bundles, files, monitor
@@ -42,7 +42,7 @@ class Crew:
         self._monitor = None if connection.in_atomic_block else monitor.current.get()
         self._task, self._models, self._params = task, models, params
         self._waited = 0.0
-        self._invitation: Invitation | None = None
+        self._call: Call | None = None
         self._given: dict[int, Turn] = {}
         self._helpers: set[str] = set()
         self._doers: Counter[str] = Counter()
@@ -54,10 +54,10 @@ class Crew:
 
     def note_wait(self, seconds: float) -> None:
         self._waited += seconds
-        if self._invitation or self._waited < INVITE_AFTER_SECONDS:
+        if self._call or self._waited < INVITE_AFTER_SECONDS:
             return
         if self._monitor and self._monitor.job.started and isinstance(self._models, bundles.Loaded):
-            self._invitation = self._monitor.job.invitations.create(
+            self._call = self._monitor.job.calls.create(
                 attempt=self._monitor.job.started,
                 host=socket.gethostname(),
                 task=self._task,
@@ -70,9 +70,9 @@ class Crew:
         """Fetch the helpers' results and requests, and say whether there were new ones."""
         if self._monitor:
             self._monitor.raise_if_unwanted()
-        if not self._invitation:
+        if not self._call:
             return False
-        rows = list(self._invitation.shards.exclude(status=Shard.Status.GIVEN).order_by("pk"))
+        rows = list(self._call.shards.exclude(status=Shard.Status.GIVEN).order_by("pk"))
         self._helpers.update(it.helper for it in rows)
         known, self.wanted = self.wanted, [it for it in rows if it.status == Shard.Status.WANTED]
         done = [it for it in rows if it.status == Shard.Status.DONE]
@@ -105,11 +105,11 @@ class Crew:
         if self._doers:
             others = ", ".join(f"{count:,} by {name}" for name, count in self._doers.most_common())
             job_log.info("Shards to %s: %s by this process, %s", self._task, f"{own:,}", others)
-        if self._invitation:
+        if self._call:
             # A failure here must not hide the job's own, and the workers sweep up what is left.
             with suppress(Error, InputError):
-                prefix = self._invitation.prefix
-                self._invitation.delete()
+                prefix = self._call.prefix
+                self._call.delete()
                 files.delete_under(prefix)
 
     def _drop(self, shard: Shard) -> None:

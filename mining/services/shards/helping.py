@@ -1,4 +1,4 @@
-"""A helper's process: it does one invitation's shards, and may be killed at any moment."""
+"""A helper's process: it does one call's shards, and may be killed at any moment."""
 
 import logging
 import os
@@ -6,7 +6,7 @@ import socket
 import time
 from contextlib import suppress
 
-from mining.models import Invitation, Shard
+from mining.models import Call, Shard
 from mining.services import bundles, files
 from mining.services.shards import payloads, volunteering
 from mining.services.shards.crew import POLL_SECONDS
@@ -18,24 +18,24 @@ logger = logging.getLogger(__name__)
 SHARDS_AT_ONCE = 2
 
 
-def help_with(invitation: Invitation) -> None:
-    models = bundles.load(invitation.bundle)
-    if models.cache_key != invitation.encoder:
+def help_with(call: Call) -> None:
+    models = bundles.load(call.bundle)
+    if models.cache_key != call.encoder:
         logger.warning(
             "This worker cannot help with job %d: its models run on another backend, such as the "
             "CPU against a GPU, and would give other vectors",
-            invitation.job_id,
+            call.job_id,
         )
         return
-    work = payloads.work_of(invitation.task, models, invitation.params)
+    work = payloads.work_of(call.task, models, call.params)
     # Loaded before asking, so that no shard waits for it.
     models.encode(["Ready."])
     name = f"{socket.gethostname()}:{os.getpid()}"
-    own = invitation.shards.filter(helper=name).exclude(status=Shard.Status.DONE).order_by("pk")
-    while volunteering.invitations().filter(pk=invitation.pk).exists():
+    own = call.shards.filter(helper=name).exclude(status=Shard.Status.DONE).order_by("pk")
+    while volunteering.calls().filter(pk=call.pk).exists():
         held = list(own.all())
         for _ in range(SHARDS_AT_ONCE - len(held)):
-            invitation.shards.create(helper=name)
+            call.shards.create(helper=name)
         if given := [it for it in held if it.status == Shard.Status.GIVEN]:
             _do(given[0], work)
         else:

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from django.db.models import F, QuerySet
 
 from mining import children
-from mining.models import Invitation, Job, Shard
+from mining.models import Call, Job, Shard
 from mining.services import files
 
 LOOK_SECONDS = 1
@@ -19,22 +19,22 @@ SWEEP_SECONDS = 60
 RETRY_SECONDS = 60
 
 
-def invitations() -> QuerySet[Invitation]:
+def calls() -> QuerySet[Call]:
     """Those whose attempt is still running and wanted."""
-    return Invitation.objects.filter(
+    return Call.objects.filter(
         job__status=Job.Status.RUNNING, job__started=F("attempt"), job__cancel_requested=False
     )
 
 
 def sweep() -> None:
     """Delete the rows and files that killed jobs and late helpers have left."""
-    # Listed first: a file that is written meanwhile may be of an invitation that is new too.
+    # Listed first: a file that is written meanwhile may be of a call that is new too.
     prefixes = {"/".join(name.split("/")[:2]) for name in files.names("shards")}
-    over = Invitation.objects.exclude(job__status=Job.Status.RUNNING, job__started=F("attempt"))
-    for rows in (over, Shard.objects.exclude(invitation__in=Invitation.objects.all())):
+    over = Call.objects.exclude(job__status=Job.Status.RUNNING, job__started=F("attempt"))
+    for rows in (over, Shard.objects.exclude(call__in=Call.objects.all())):
         if rows.exists():
             rows.delete()
-    for prefix in prefixes - {it.prefix for it in Invitation.objects.all()}:
+    for prefix in prefixes - {it.prefix for it in Call.objects.all()}:
         files.delete_under(prefix)
 
 
@@ -48,8 +48,8 @@ class Volunteer:
         """Start a helper if one is wanted, and stop one that no longer is."""
         with self._idle:
             # A command already uses all the cores of its own machine.
-            calls = invitations().exclude(job__in_command=True, host=socket.gethostname())
-            wanted = list(calls.order_by("pk").values_list("pk", flat=True))
+            others = calls().exclude(job__in_command=True, host=socket.gethostname())
+            wanted = list(others.order_by("pk").values_list("pk", flat=True))
             if self._helping:
                 pk, process = self._helping
                 if (status := process.poll()) is None and pk in wanted:

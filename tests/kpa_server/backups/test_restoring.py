@@ -50,7 +50,9 @@ def test_a_database_of_the_first_migrations_opens_whole_and_so_does_its_backup(t
     check = "from tests import first_schema; first_schema.check()"
     succeeds(tmp_path / "old", "shell", "-v0", "-c", check)
     today = schema()
-    assert ("mining", "0008_alter_job_kind") not in restore(tmp_path / "b.zip").migrations
+    assert ("mining", "0002_models_reports_and_shards") not in restore(
+        tmp_path / "b.zip"
+    ).migrations
     assert schema() == today
     first_schema.check()
 
