@@ -1,4 +1,4 @@
-"""No request is answered with 500. KPA_TEST_DEPTH=10 tries every field and value."""
+"""No request is answered with 500. KPA_TEST_DEPTH=10 tries 100 times as many."""
 
 import os
 import re

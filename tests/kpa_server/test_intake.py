@@ -15,6 +15,7 @@ from waitress import wasyncore
 from kpa_server import web
 from kpa_server.accounts.services import create_token
 from mining.formats.limits import BODY_BYTES, GB, MB
+from tests.annotators import running_campaign
 from tests.conftest import signed_in
 
 IMPORTS = "/api/v1/domains/hotels/imports/"
@@ -151,3 +152,8 @@ def test_forms_and_query_strings_have_limits_too(analyst_client, path):
 )
 def test_a_number_too_large_for_a_form_or_the_admin_is_no_server_error(admin, method, path, field):
     assert getattr(signed_in(admin), method)(path, {field: "9" * 19}).status_code in {200, 400}
+
+
+def test_an_id_too_long_for_python_to_read_names_nothing(analyst_client):
+    path = f"/campaigns/{running_campaign().pk}/labels/"
+    assert analyst_client.post(path, {"item": "9" * 5000}).status_code == 404

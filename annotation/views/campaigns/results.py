@@ -10,6 +10,7 @@ from annotation.services import campaigns, dashboard, exports, labels, pay, stan
 from annotation.views.campaigns import base
 from annotation.views.campaigns.forms import StatusForm
 from mining.access import Role, requires
+from mining.services import filters
 
 LATEST_ANSWERS = 20
 FAULTY_SHOWN = 20
@@ -49,7 +50,8 @@ def label_list(request: HttpRequest, pk: int) -> HttpResponse:
     page = base.page_of(request, items)
     if request.method == "POST":
         sent = request.POST.get("item", "")
-        item = get_object_or_404(labels.items_of(campaign), pk=sent if sent.isdecimal() else 0)
+        chosen = filters.identifier(sent[:20]) if sent.isdecimal() else 0
+        item = get_object_or_404(labels.items_of(campaign), pk=chosen)
         with base.errors_as_messages(request):
             labels.adjudicate(item, request.POST.get("value", ""), request.user)
         return redirect(f"{request.get_full_path()}#item-{item.pk}")
