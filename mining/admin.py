@@ -1,9 +1,9 @@
 """A read-only look at the records. Changes go through the services, which keep their rules."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
@@ -22,6 +22,8 @@ from mining.models import (
 )
 from mining.services import jobs
 
+M = TypeVar("M", bound=Model)
+
 
 class ReadOnly:
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
@@ -32,6 +34,12 @@ class ReadOnly:
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
+
+
+class InDomain(ReadOnly, admin.ModelAdmin[M]):
+    def get_queryset(self, request: HttpRequest) -> QuerySet[M]:
+        """A deleted domain's rows last until a worker has removed them."""
+        return super().get_queryset(request).filter(domain__deleted=None)
 
 
 @admin.register(Domain)
@@ -48,14 +56,14 @@ class DomainAdmin(ReadOnly, admin.ModelAdmin[Domain]):
 
 
 @admin.register(Business)
-class BusinessAdmin(ReadOnly, admin.ModelAdmin[Business]):
+class BusinessAdmin(InDomain[Business]):
     list_display = ("name", "key", "domain")
     list_filter = ("domain",)
     search_fields = ("name", "key")
 
 
 @admin.register(Import)
-class ImportAdmin(ReadOnly, admin.ModelAdmin[Import]):
+class ImportAdmin(InDomain[Import]):
     list_display = ("__str__", "domain", "created")
     list_filter = ("domain",)
 
@@ -65,14 +73,14 @@ class SetEntryInline(ReadOnly, admin.TabularInline[SetEntry, KeyPointSet]):
 
 
 @admin.register(KeyPointSet)
-class KeyPointSetAdmin(ReadOnly, admin.ModelAdmin[KeyPointSet]):
+class KeyPointSetAdmin(InDomain[KeyPointSet]):
     list_display = ("__str__", "source", "bundle", "created")
     list_filter = ("domain",)
     inlines = (SetEntryInline,)
 
 
 @admin.register(Analysis)
-class AnalysisAdmin(ReadOnly, admin.ModelAdmin[Analysis]):
+class AnalysisAdmin(InDomain[Analysis]):
     list_display = ("__str__", "key_point_set", "bundle", "threshold", "reviews", "finished")
     list_filter = ("domain",)
 
@@ -85,7 +93,7 @@ class BundleAdmin(ReadOnly, admin.ModelAdmin[Bundle]):
 
 
 @admin.register(ModelVersion)
-class ModelVersionAdmin(ReadOnly, admin.ModelAdmin[ModelVersion]):
+class ModelVersionAdmin(InDomain[ModelVersion]):
     list_display = ("__str__", "domain", "trainer", "active", "sandbox", "created")
     list_filter = ("domain", "part", "active")
     exclude = ("held_out",)
@@ -95,7 +103,7 @@ class ModelVersionAdmin(ReadOnly, admin.ModelAdmin[ModelVersion]):
 
 
 @admin.register(Job)
-class JobAdmin(ReadOnly, admin.ModelAdmin[Job]):
+class JobAdmin(InDomain[Job]):
     list_display = ("__str__", "status", "stage", "attempts", "user", "created", "finished")
     list_filter = ("status", "kind", "domain")
     actions = ("cancel",)

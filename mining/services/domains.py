@@ -1,4 +1,4 @@
-"""Creating and finding domains."""
+"""Creating, finding and locking domains."""
 
 import unicodedata
 from itertools import count
@@ -6,7 +6,7 @@ from itertools import count
 from django.db import IntegrityError, transaction
 from django.utils.text import slugify
 
-from mining.errors import InputError
+from mining.errors import ConflictError, InputError
 from mining.models import Domain
 
 NAME_CHARACTERS = 100
@@ -35,6 +35,17 @@ def create(name: str, sandbox: bool = False) -> Domain:
             return Domain.objects.create(name=name, slug=_free_slug(name), sandbox=sandbox)
     except IntegrityError:
         raise taken from None
+
+
+def lock(domain: Domain) -> Domain:
+    """The domain as it is now, which nobody else locks or deletes until the transaction ends.
+
+    SQLite ignores the lock, but has only one writer anyway.
+    """
+    try:
+        return Domain.objects.select_for_update(no_key=True).get(pk=domain.pk)
+    except Domain.DoesNotExist:
+        raise ConflictError(f"The domain “{domain}” has been deleted.") from None
 
 
 def _valid(name: str) -> str:

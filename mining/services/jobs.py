@@ -23,7 +23,7 @@ from mining.errors import Cancelled, InputError
 from mining.models import Domain, Job
 from mining.models.jobs import JobQuerySet
 from mining.progress import Progress, silent
-from mining.services import outages
+from mining.services import domains, outages
 from mining.services.job_lines import logged
 from mining.services.monitor import BEAT_SECONDS, Monitor
 
@@ -49,8 +49,8 @@ def start(
     # Compared as they will be stored, where a tuple is a list.
     params = json.loads(json.dumps(params))
     with transaction.atomic():
-        # Two clicks take turns here. SQLite ignores the lock, but has only one writer anyway.
-        Domain.objects.select_for_update(no_key=True).get(pk=domain.pk)
+        # Two clicks take turns here.
+        domains.lock(domain)
         last = domain.jobs.active().first()
         if last and (last.kind, last.params, last.cancel_requested) == (kind, params, False):
             return last
@@ -84,6 +84,7 @@ def run_here(
         now = timezone.now()
         try:
             with transaction.atomic():
+                domains.lock(domain)
                 job = domain.jobs.create(
                     kind=kind,
                     params=params,
@@ -94,8 +95,6 @@ def run_here(
                     heartbeat=now,
                 )
         except IntegrityError:
-            if not Domain.objects.filter(pk=domain.pk).exists():
-                raise InputError(f"The domain “{domain}” has been deleted.") from None
             progress(f"Waiting for another job on {domain}")
             time.sleep(BEAT_SECONDS)
             recover()

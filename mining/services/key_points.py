@@ -8,7 +8,7 @@ from django.db.models import F, Max, QuerySet
 
 from mining.errors import InputError
 from mining.models import Analysis, Domain, Job, KeyPointSet, SetEntry, Wording
-from mining.services import jobs
+from mining.services import domains, jobs
 
 
 class Point(NamedTuple):
@@ -107,7 +107,7 @@ def offered(domain: Domain) -> KeyPointSet | None:
 
 def _store(domain: Domain, chosen: Sequence[Point], **fields: Any) -> KeyPointSet:
     # The editor and a job may both be taking the next version number.
-    Domain.objects.select_for_update(no_key=True).get(pk=domain.pk)
+    domains.lock(domain)
     latest = domain.key_point_sets.aggregate(version=Max("version", default=0))["version"]
     created = domain.key_point_sets.create(version=latest + 1, **fields)
     for position, (pk, text, polarity, merged, theme) in enumerate(chosen):

@@ -13,7 +13,7 @@ from django.utils import timezone
 from mining.errors import ConflictError, InputError
 from mining.models import Bundle, Domain, ModelVersion
 from mining.neural.tuning.settings import PAPER_CHECKPOINT
-from mining.services import checkpoints, jobs
+from mining.services import checkpoints, domains, jobs
 
 
 def of_domain(domain: Domain) -> QuerySet[ModelVersion]:
@@ -50,7 +50,7 @@ def record(domain: Domain, part: str, trainer: str, **fields: Any) -> ModelVersi
         raise InputError(f"Labels from a sandbox cannot train a model for “{domain}”.")
     job = jobs.running(domain)
     with transaction.atomic():
-        _lock(domain)
+        domains.lock(domain)
         last = domain.model_versions.filter(part=part).aggregate(last=Max("number"))["last"]
         return domain.model_versions.create(
             part=part,
@@ -72,7 +72,7 @@ def made_by_running_job(domain: Domain, part: str) -> ModelVersion | None:
 @transaction.atomic
 def activate(version: ModelVersion) -> None:
     """Use this version from the next analysis on. Finished analyses keep their models."""
-    _lock(version.domain)
+    domains.lock(version.domain)
     current = active(version.domain, version.part)
     if current != version:
         _switch(version.domain, version.part, version)
@@ -83,7 +83,7 @@ def activate(version: ModelVersion) -> None:
 @transaction.atomic
 def roll_back(version: ModelVersion, *, to_shipped: bool = False) -> ModelVersion | None:
     """Stop using this version. Return the one that it had replaced, or None for the shipped."""
-    _lock(version.domain)
+    domains.lock(version.domain)
     version.refresh_from_db(fields=("active", "replaced"))
     if not version.active:
         raise ConflictError(f"{version} is not in use, so there is nothing to roll back.")
@@ -116,7 +116,3 @@ def _switch(domain: Domain, part: str, version: ModelVersion | None) -> None:
     domain.model_versions.filter(part=part, active=True).update(active=False)
     if version:
         ModelVersion.objects.filter(pk=version.pk).update(active=True, activated=timezone.now())
-
-
-def _lock(domain: Domain) -> None:
-    Domain.objects.select_for_update(no_key=True).get(pk=domain.pk)

@@ -7,9 +7,9 @@ from django.core.cache import caches
 from django.db import connection
 
 from annotation.models import Campaign, Entrance
-from mining.errors import InputError
+from mining.errors import ConflictError, InputError
 from mining.models import Domain, Job, Review, Sentence, VectorShard
-from mining.services import bundles, cascade, deleting, domains, files
+from mining.services import bundles, cascade, deleting, domains, files, jobs
 from mining.services.vectors import VectorCache
 from tests import furnished
 from tests.analysed import analysed_domain
@@ -146,3 +146,26 @@ def test_a_large_domain_vanishes_at_once_and_its_removal_survives_being_killed_a
     after = furnished.rows()
     own = [table for table in before if table.startswith(("mining", "annotation"))]
     assert [after[table] for table in own] == [before[table] for table in own]
+
+
+@pytest.fixture
+def hidden(hotels, monkeypatch):
+    """Deleted, with its rows left to a worker."""
+    monkeypatch.setattr(deleting, "REVIEWS_AT_ONCE", 3)
+    assert not deleting.delete(hotels)
+    return hotels
+
+
+def test_whoever_still_holds_a_deleted_domain_can_start_no_job_on_it(hidden):
+    with pytest.raises(ConflictError, match="“Hotels” has been deleted"):
+        jobs.run_here(Job.Kind.IMPORT, hidden, {}, lambda *_: {})
+    with pytest.raises(ConflictError, match="“Hotels” has been deleted"):
+        jobs.start(Job.Kind.ANALYSE, hidden, {})
+    assert not Job.objects.exists()
+
+
+def test_the_admin_shows_no_rows_that_wait_to_be_removed(hidden, admin):
+    bars, client = analysed_domain("Bars"), signed_in(admin)
+    for model in ("business", "keypointset", "analysis"):
+        listed = client.get(f"/admin/mining/{model}/").context["cl"].result_list
+        assert {it.domain for it in listed} == {bars}
