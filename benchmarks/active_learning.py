@@ -61,7 +61,7 @@ def load(data: Path, tuning: bool) -> tuple[Sentences, Sentences]:
     """The pool, and the held-out set."""
     real = (it for it in Corpus(data).examples if it.kind in REAL_KINDS and it.verdict)
     distinct = {normalised(example.text): example for example in real}
-    checkpoint = Checkpoint(**profiles.read(profiles.DEFAULT_PROFILE)[0]["checkpoint"])
+    checkpoint = Checkpoint(**profiles.read(profiles.FAST)[0]["checkpoint"])
     encoder = Encoder(checkpoint, {})
 
     def between(low: float, high: float) -> Sentences:

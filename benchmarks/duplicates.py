@@ -49,7 +49,7 @@ def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA_DIR", help="holds matches/")
     tuning, test = halves(parser.parse_args().data)
-    models = Models(*profiles.read(profiles.DEFAULT_PROFILE))
+    models = Models(*profiles.read(profiles.FAST))
     print("| Groups | Redundant pairs | AP | Share of the threshold | Precision | Recall | F2 |")
     print("|---" * 7 + "|")
     for name, part, shares in (

@@ -47,7 +47,7 @@ def measured(
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA_DIR", help="holds matches/")
-    models = Models(*profiles.read(profiles.DEFAULT_PROFILE))
+    models = Models(*profiles.read(profiles.FAST))
     tuning, test = (
         [(it, models.encode(sorted({text for pair in it for text in pair}))) for it in half]
         for half in halves(parser.parse_args().data)

@@ -17,7 +17,7 @@ from kpa_server.celery import app
 from kpa_server.upkeep import broker
 from mining.children import GRACE_SECONDS
 from mining.errors import InputError
-from mining.services import checkpoints, chores, files
+from mining.services import chores, leftovers
 
 logger = logging.getLogger(__name__)
 
@@ -124,13 +124,8 @@ def running(queues: Iterable[str]) -> Iterator[dict[str, Worker]]:
 
 def watch(workers: dict[str, Worker], wanted: Callable[[], bool] = lambda: True) -> None:
     """Look after the workers, and this machine's files, for as long as that is wanted."""
-    chores.start("tidy this machine's files", _tidy, TIDY_SECONDS)
+    chores.start("tidy this machine's files", leftovers.tidy_this_machine, TIDY_SECONDS)
     while wanted():
         for worker in workers.values():
             worker.keep_alive()
         time.sleep(0.25)
-
-
-def _tidy() -> None:
-    files.tidy()
-    checkpoints.tidy()

@@ -76,7 +76,7 @@ def models():
     """The shipped bundle."""
     from mining.neural import bundle, profiles
 
-    return bundle.Models(*profiles.read(profiles.DEFAULT_PROFILE))
+    return bundle.Models(*profiles.read(profiles.FAST))
 
 
 @pytest.fixture

@@ -15,6 +15,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 from mining.errors import InputError
 from mining.progress import Progress
+from mining.storage import sync
 
 FORMAT = 1
 MANIFEST = "kpa-backup.json"
@@ -110,9 +111,7 @@ def writing(path: Path) -> Iterator[Writer]:
             file.flush()
             os.fsync(descriptor)
         Path(partial).replace(path)
-        folder = os.open(path.parent, os.O_RDONLY)
-        os.fsync(folder)
-        os.close(folder)
+        sync(path.parent)
     finally:
         Path(partial).unlink(missing_ok=True)
 

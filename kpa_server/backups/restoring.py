@@ -7,13 +7,11 @@ from zipfile import ZipFile
 from django.apps import apps
 from django.conf import settings
 from django.contrib.contenttypes.models import ContentType
-from django.core.cache import caches
 from django.core.management import call_command
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 from kombu.exceptions import OperationalError as BrokerError
-from redis import RedisError
 
 from kpa_server import data_dir
 from kpa_server.backups import archive, engines, saving, tables
@@ -22,7 +20,7 @@ from kpa_server.upkeep import pulse
 from mining.errors import InputError
 from mining.models import Job
 from mining.progress import Progress, silent
-from mining.services import files, jobs, orphans
+from mining.services import files, jobs, leftovers, orphans
 
 # An installation that nobody has used has rows in these.
 _BOOKKEEPING = ("auth_permission", "axes_", "django_")
@@ -48,8 +46,7 @@ def restore(path: Path, replace: bool = False, progress: Progress = silent) -> M
             if name.partition("/")[0] in orphans.PREFIXES:
                 files.delete(name)
     engines.current().settle()
-    with suppress(RedisError):
-        caches["answers"].clear()
+    leftovers.discard_previews()
     return manifest
 
 

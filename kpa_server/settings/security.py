@@ -17,8 +17,6 @@ if KPA_URL:
     CSRF_TRUSTED_ORIGINS = [KPA_URL]
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_SSL_HOST = KPA_URL.removeprefix("https://")
-    # Container and load balancer probes speak plain HTTP.
-    SECURE_REDIRECT_EXEMPT = [r"^health/"]
     # Browsers' preload lists ask for a year, so nobody can put the host on one for good.
     SECURE_HSTS_SECONDS = 180 * 24 * 60 * 60
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True

@@ -15,7 +15,7 @@ from kpa_server.upkeep import broker
 from mining.models import Bundle, Domain, Job, ModelVersion
 from mining.neural import profiles
 from mining.neural.backends import BACKENDS, cache_key
-from mining.services import checkpoints, deleting, files, leftovers, locks, orphans
+from mining.services import deleting, leftovers, locks, orphans
 from mining.services.bulk import batched, in_batches
 
 LOG_AGE = timedelta(days=90)
@@ -41,8 +41,7 @@ def prune(wait: bool = True) -> Iterator[tuple[str, int]]:
         for name, step in steps.items() if ours else ():
             yield name, step()
     # These are each machine's own.
-    files.tidy()
-    checkpoints.tidy()
+    leftovers.tidy_this_machine()
     asking.discard_expired()
 
 

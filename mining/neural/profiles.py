@@ -12,7 +12,6 @@ Shipped = tuple[dict[str, Any], bytes]
 
 FOLDER = Path(__file__).parent / "bundled"
 FAST, THOROUGH = PROFILES = ("fast", "thorough")
-DEFAULT_PROFILE = FAST
 DEFAULTS = {"cpu": FAST, "cuda": THOROUGH}
 
 

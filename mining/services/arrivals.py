@@ -13,7 +13,7 @@ from django.db.models import F
 from mining.errors import ConflictError
 from mining.models import AnalysedReview, Analysis, Domain, Match, Sentence
 from mining.progress import Progress
-from mining.services import bundles, drift, ledgers, match, opinions, overrides, recount, sentences
+from mining.services import bundles, drift, match, opinions, overrides, recount, sentences
 from mining.services.bulk import batched
 from mining.services.vectors import VectorCache
 
@@ -59,8 +59,6 @@ def catch_up(domain: Domain, started: datetime, progress: Progress) -> Analysis 
         analysis.arrivals.create(revision=analysis.revision, added=added, removed=removed)
         if not analysis.reviews:
             Domain.objects.filter(pk=domain.pk).update(analysis=None)
-    # So that no reader waits for it.
-    ledgers.of(analysis)
     return analysis
 
 

@@ -1,14 +1,16 @@
 """Writing many rows quickly, in transactions that are each short."""
 
-from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
+import numpy as np
 from django.db import connection, models, transaction
+from numpy.typing import NDArray
 
 T = TypeVar("T")
 M = TypeVar("M", bound=models.Model)
+Keys = NDArray[np.int64]
 
 BATCH_ROWS = 5000
 # SQLite binds at most 32,766 values in one statement.
@@ -44,13 +46,13 @@ def insert_rows(
                 cursor.execute(head + ", ".join([marks] * len(part)), values)
 
 
+def keys_of(rows: models.QuerySet[Any]) -> Keys:
+    """Their ids in order, at 8 bytes a row."""
+    found = rows.order_by().values_list("pk", flat=True).iterator(BATCH_ROWS)
+    return np.sort(np.fromiter(found, np.int64))
+
+
 def in_batches(rows: models.QuerySet[M]) -> Iterator[models.QuerySet[M]]:
-    """The rows as they are now, a few at a time, to be updated or deleted."""
-    keys = array("q", rows.order_by().values_list("pk", flat=True).iterator(BATCH_ROWS))
-    for batch in batched(keys, STATEMENT_VALUES):
+    """The rows as they are now, a few at a time, to be updated. `cascade` deletes."""
+    for batch in batched(map(int, keys_of(rows)), STATEMENT_VALUES):
         yield rows.model._default_manager.filter(pk__in=batch)
-
-
-def delete_rows(rows: models.QuerySet[M]) -> None:
-    for batch in in_batches(rows):
-        batch.only("pk").delete()

@@ -8,22 +8,18 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-import numpy as np
 from django.db import connection, models, transaction
 from django.db.models import QuerySet
 from django.db.models.deletion import get_candidate_relations_to_delete
-from numpy.typing import NDArray
 
-from mining.services.bulk import BATCH_ROWS, STATEMENT_VALUES
-
-Keys = NDArray[np.int64]
+from mining.services.bulk import STATEMENT_VALUES, Keys, keys_of
 
 STEP_SECONDS = 0.05
 _FIRST_STEP_ROWS = 200
 
 
 def delete(rows: QuerySet[Any]) -> None:
-    keys = _keys(rows)
+    keys = keys_of(rows)
     for start in range(0, len(keys), STATEMENT_VALUES):
         delete_dependants(rows.model, keys[start : start + STATEMENT_VALUES])
     _in_steps(rows.model, keys, lambda part: part._raw_delete(part.db))
@@ -39,12 +35,7 @@ def delete_dependants(model: type[models.Model], keys: Sequence[int] | Keys) -> 
             delete(found)
         elif rule is models.SET_NULL:
             blank = {field.name: None}
-            _in_steps(field.model, _keys(found), lambda part, blank=blank: part.update(**blank))
-
-
-def _keys(rows: QuerySet[Any]) -> Keys:
-    found = rows.order_by().values_list("pk", flat=True).iterator(BATCH_ROWS)
-    return np.sort(np.fromiter(found, np.int64))
+            _in_steps(field.model, keys_of(found), lambda part, blank=blank: part.update(**blank))
 
 
 def _in_steps(model: type[models.Model], keys: Keys, write: Callable[..., object]) -> None:

@@ -6,14 +6,11 @@ import time
 from collections.abc import Callable
 from typing import NoReturn
 
-from django.db import InterfaceError, OperationalError, connection
-from kombu.exceptions import OperationalError as BrokerError
+from django.db import connection
 
-from mining.errors import InputError
+from mining.services import outages
 
 logger = logging.getLogger(__name__)
-
-_OUTAGES = InterfaceError | OperationalError | BrokerError | InputError
 
 
 def start(what: str, chore: Callable[[], object], seconds: float) -> None:
@@ -29,7 +26,7 @@ def repeat(what: str, chore: Callable[[], object], seconds: float) -> NoReturn:
             failure = ""
         except Exception as error:
             if failure != (failure := " ".join(repr(error).split())):
-                traceback = not isinstance(error, _OUTAGES)
+                traceback = not outages.foreseen(error)
                 logger.warning("Cannot %s; still trying: %s", what, failure, exc_info=traceback)
             connection.close()
         time.sleep(seconds)

@@ -3,7 +3,6 @@
 The domain's own row goes last. While it is there, any worker takes up the rest.
 """
 
-from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
 from importlib import import_module
@@ -11,16 +10,14 @@ from typing import NamedTuple, Protocol, cast
 from uuid import uuid4
 
 from django.conf import settings
-from django.core.cache import caches
 from django.db import transaction
 from django.utils import timezone
-from redis import RedisError
 
 from mining.errors import InputError
 from mining.models import Domain, Job, LabelSet, Review
 from mining.services import cascade, checkpoints, files, leftovers, locks, overview
 from mining.services.imports import cleanup
-from mining.templatetags.figures import counted
+from mining.words import counted
 
 # More is left to the workers, so that no request waits for it.
 REVIEWS_AT_ONCE = 5000
@@ -157,7 +154,5 @@ def _clear_shared_stores() -> bool:
     leftovers.discard_scores(timedelta(0))
     if not leftovers.discard_vectors_of_lost_sentences():
         return False
-    # Previews quote reviews, and their keys do not say whose. Unreached, they expire by themselves.
-    with suppress(RedisError):
-        caches["answers"].clear()
+    leftovers.discard_previews()
     return True

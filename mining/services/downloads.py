@@ -1,7 +1,7 @@
 """An export of a domain's current analysis as an HTTP attachment."""
 
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 from pathlib import PurePath
 
 from django.http import Http404, StreamingHttpResponse
@@ -9,6 +9,7 @@ from django.utils.http import content_disposition_header
 
 from mining.models import Domain
 from mining.services import exports, summaries
+from mining.services.bulk import batched
 from mining.services.reports.files import File
 
 MEDIA_TYPES = {".csv": "text/csv", ".html": "text/html"}
@@ -34,5 +35,5 @@ def sent(file: File) -> StreamingHttpResponse:
 
 def _joined(pieces: Iterator[str]) -> Iterator[bytes]:
     """Larger chunks, since the server makes a system call for each and a piece may be one row."""
-    while batch := list(islice(pieces, 500)):
+    for batch in batched(pieces, 500):
         yield "".join(batch).encode()

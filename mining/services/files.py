@@ -12,6 +12,7 @@ It is then never changed, so a machine may keep a copy. Only ledgers are replace
 | `vectors/ENCODER` | Sentence vectors, which can be made again | `VectorShard` |
 | `opinions/DOMAIN/ID` | An analysis's arrays and ledger | `Analysis.opinions` |
 | `shards/ID` | Batches on their way to and from helpers | `Call`, while a job runs |
+| `sample` | An empty mark for each sample that has been loaded | |
 | `tuning/DOMAIN` | Unfinished fine-tuning; see `working` | |
 """
 

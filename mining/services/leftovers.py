@@ -5,17 +5,18 @@ from datetime import timedelta
 from io import BytesIO
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 import numpy as np
 from django.conf import settings
+from django.core.cache import caches
 from django.db import IntegrityError, transaction
 from django.db.models import ProtectedError, Q
 from django.utils import timezone
 from numpy.typing import NDArray
+from redis import RedisError
 
 from mining.models import Bundle, Domain, Job, ModelVersion, Sentence, VectorShard
-from mining.services import files
+from mining.services import checkpoints, files, vector_shards
 from mining.services.bulk import BATCH_ROWS
 from mining.storage import walk
 
@@ -51,6 +52,17 @@ def discard_scores(age: timedelta) -> int:
     return len(unused)
 
 
+def discard_previews() -> None:
+    """They quote reviews, and their keys do not say whose. Unreached, they expire by themselves."""
+    with suppress(RedisError):
+        caches["answers"].clear()
+
+
+def tidy_this_machine() -> None:
+    files.tidy()
+    checkpoints.tidy()
+
+
 def discard_vectors(shards: Q) -> int:
     return sum(_replace(shard, None) for shard in VectorShard.objects.filter(shards))
 
@@ -68,12 +80,8 @@ def discard_vectors_of_lost_sentences() -> bool:
             if stays.all():
                 continue
             if stays.any():
-                stem = f"vectors/{shard.encoder}/{uuid4().hex}"
-                rest = VectorShard(
-                    encoder=shard.encoder,
-                    vectors=_write(f"{stem}.npy", _read(str(shard.vectors))[stays]),
-                    digests=_write(f"{stem}.digests.npy", held[stays]),
-                )
+                vectors = _read(str(shard.vectors))[stays]
+                rest = vector_shards.write(shard.encoder, held[stays], vectors)
         if not _replace(shard, rest):
             return False
     return True
@@ -94,9 +102,3 @@ def _replace(shard: VectorShard, rest: VectorShard | None) -> bool:
 def _read(name: str) -> NDArray[Any]:
     with files.opened(name) as file:
         return np.asarray(np.load(BytesIO(file.read())))
-
-
-def _write(name: str, array: NDArray[Any]) -> str:
-    buffer = BytesIO()
-    np.save(buffer, array)
-    return files.write(name, buffer.getvalue())

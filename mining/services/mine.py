@@ -17,6 +17,7 @@ from mining.neural.bundle import Models
 from mining.progress import Progress
 from mining.services import sentences
 from mining.services.vectors import VectorCache
+from mining.words import counted
 
 # Below this many reviews of a polarity, readers are told that its key points rest on little.
 FEW_REVIEWS = 20
@@ -70,7 +71,7 @@ def mine(
         progress(f"Choosing {word} key points")
         found = _select(pool, polarity, models, cache, preset, progress)
         mined.key_points += [(wording.heading(text), word) for text in found]
-        basis = "1 review" if len(sample) == 1 else f"{len(sample):,} reviews"
+        basis = counted(len(sample), "review")
         if not found:
             mined.notes.append(
                 f"There are no {word} key points: in the {basis} that they could come from, no "

@@ -5,6 +5,9 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from django.db import InterfaceError, OperationalError, connection
+from kombu.exceptions import OperationalError as BrokerError
+
+from mining.errors import InputError
 
 T = TypeVar("T")
 
@@ -12,6 +15,7 @@ DISK_FULL = "The server has no disk space left. Free some and try again. What wa
 DATABASE_AWAY = "The database did not answer. Try again in a moment. What was saved is safe."
 PATIENCE_SECONDS = 60
 
+_DATABASE_ERRORS = (OperationalError, InterfaceError)
 # By their words, since SQLite, PostgreSQL and safetensors each have errors of their own.
 _NO_ROOM = ("No space left on device", "Disk quota exceeded", "database or disk is full")
 
@@ -24,7 +28,7 @@ def explain(error: BaseException | None) -> str | None:
         error = error.__cause__ or error.__context__
     if any(map(_lacks_room, chain)):
         return DISK_FULL
-    if any(isinstance(it, OperationalError | InterfaceError) for it in chain):
+    if any(isinstance(it, _DATABASE_ERRORS) for it in chain):
         return DATABASE_AWAY
     return None
 
@@ -34,13 +38,18 @@ def passing(error: BaseException) -> bool:
     return explain(error) == DATABASE_AWAY
 
 
+def foreseen(error: BaseException) -> bool:
+    """Whether its message says all, so that a log needs no traceback. S3's are InputErrors."""
+    return isinstance(error, (*_DATABASE_ERRORS, BrokerError, InputError))
+
+
 def patiently(write: Callable[[], T]) -> T:
     """Wait out a restart of the database. `write` must be harmless to repeat."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     while True:
         try:
             return write()
-        except (OperationalError, InterfaceError) as error:
+        except _DATABASE_ERRORS as error:
             if _lacks_room(error) or connection.in_atomic_block or time.monotonic() > deadline:
                 raise
             connection.close()

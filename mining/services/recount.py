@@ -8,6 +8,7 @@ from django.db.models import Avg, Count, F, Model, Q, QuerySet, Sum
 
 from mining.kpa import salience
 from mining.models import AnalysedReview, Analysis, BusinessSummary, Domain, Match, Salience
+from mining.services import domains
 from mining.services.bulk import STATEMENT_VALUES, batched, insert_rows
 
 Kind = AnalysedReview.Kind
@@ -23,7 +24,7 @@ _BASES = ("reviews", "bare_reviews", "foreign_reviews")
 
 def locked(domain: Domain) -> Analysis | None:
     """The current analysis, which nobody else replaces or changes until we commit."""
-    return Domain.objects.select_for_update(no_key=True).get(pk=domain.pk).analysis
+    return domains.lock(domain).analysis
 
 
 def own(analysis: Analysis, model: type[Row]) -> QuerySet[Row]:
@@ -124,9 +125,8 @@ def _store_totals(analysis: Analysis) -> None:
     rows = list(analysis.summaries.values_list("business", "matched_reviews", *_BASES))
     for place, name in enumerate(_BASES, 2):
         setattr(analysis, name, sum(row[place] for row in rows))
-    # The means ask only how many key points were made, not which.
     tallies = [
-        salience.Tally(reviews, matched, key_points=Counter({0: totals.get(business, 0)}))
+        salience.Tally(reviews, matched, totals.get(business, 0))
         for business, matched, reviews, *_ in rows
         if reviews
     ]

@@ -2,14 +2,11 @@
 
 from pathlib import Path
 
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
-
 from mining.formats.options import Options
 from mining.formats.readings import open_files
 from mining.formats.sources import Source
 from mining.progress import Progress, silent
-from mining.services import domains, imports
+from mining.services import domains, files, imports
 from mining.services.starting import start_analysis
 
 FOLDER = Path(__file__).parents[1] / "sample"
@@ -24,9 +21,9 @@ def load(progress: Progress = silent) -> None:
     for name, file in FILES.items():
         # The mark outlives the domain, so that a sample the user deleted stays deleted.
         mark = f"sample/{file}.loaded"
-        if not default_storage.exists(mark):
+        if not files.exists(mark):
             _import(name, FOLDER / file, progress)
-            default_storage.save(mark, ContentFile(b""))
+            files.write(mark, b"")
         domain = domains.find(name)
         # An earlier start may have been cut short, or have been unable to download the models.
         if (

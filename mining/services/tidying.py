@@ -1,11 +1,10 @@
 """Removing what analyses leave behind. A domain runs one job at a time, and only that calls it."""
 
-import numpy as np
 from django.db import transaction
 
 from mining.models import AnalysedReview, Analysis, Domain, Match
 from mining.services import key_points, opinions, recount
-from mining.services.bulk import BATCH_ROWS
+from mining.services.bulk import BATCH_ROWS, keys_of
 
 # The one before the current keeps its rows, for the pages and downloads that are still reading it.
 WHOLE_ANALYSES = 2
@@ -32,9 +31,9 @@ def trim_superseded(domain: Domain) -> None:
 
 
 def _delete_rows(analysis: Analysis) -> None:
+    """Nothing hangs on these, so a range of ids will do where `cascade` would list each."""
     for model in (Match, AnalysedReview):
-        ids = model.objects.filter(analysis=analysis).values_list("pk", flat=True)
-        keys = np.sort(np.fromiter(ids.iterator(BATCH_ROWS), np.int64))
+        keys = keys_of(model.objects.filter(analysis=analysis))
         for start in range(0, len(keys), BATCH_ROWS):
             part = keys[start : start + BATCH_ROWS]
             recount.own(analysis, model).filter(pk__range=part[[0, -1]].tolist()).delete()

@@ -1,11 +1,8 @@
 """The vector cache: each distinct sentence is encoded once per encoder and kept in array files."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from io import BytesIO
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
-from typing import Any
-from uuid import uuid4
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +11,7 @@ from mining.kpa.lookup import ABSENT, Lookup
 from mining.kpa.matching import Encoded
 from mining.models import VectorShard
 from mining.neural.bundle import Models
-from mining.services import files
+from mining.services import files, vector_shards
 from mining.services.shards import line
 from mining.services.shards.payloads import Payload, Work
 
@@ -31,7 +28,6 @@ class VectorCache:
 
     def __init__(self, models: Models) -> None:
         self.models = models
-        self._prefix = f"vectors/{models.cache_key}"
         self._shards: list[tuple[str, int]] = []
         """Each one's file of vectors, and how many it holds."""
         self._paths: dict[str, Path] = {}
@@ -40,7 +36,7 @@ class VectorCache:
         stored = VectorShard.objects.filter(encoder=models.cache_key).order_by("pk")
         rows = list(stored.values_list("digests", "vectors"))
         # Anyone may delete a cache's files to free space; their sentences are then encoded again.
-        present = set(files.names(self._prefix))
+        present = set(files.names(vector_shards.prefix(models.cache_key)))
         for digests, vectors in rows:
             if digests in present and vectors in present:
                 self._enlist(vectors, np.load(files.local(digests)))
@@ -58,14 +54,9 @@ class VectorCache:
         for digests, result in line.through(
             "encode", self.models, {}, self._new(batches, unstored)
         ):
-            stem = f"{self._prefix}/{uuid4().hex}"
-            # The row comes last, so no shard is ever known before its files are whole.
-            VectorShard.objects.create(
-                encoder=self.models.cache_key,
-                digests=_write(f"{stem}.digests.npy", digests),
-                vectors=_write(f"{stem}.npy", result["vectors"]),
-            )
-            self._enlist(f"{stem}.npy", digests)
+            shard = vector_shards.write(self.models.cache_key, digests, result["vectors"])
+            shard.save()
+            self._enlist(str(shard.vectors), digests)
             unstored.difference_update(digests.tolist())
 
     def get(self, texts: list[str], digests: Digests) -> Encoded:
@@ -104,9 +95,3 @@ class VectorCache:
         ):
             start = len(data) - 2 * values
             return np.frombuffer(data, np.float16, values, start).reshape(size, -1)[rows]
-
-
-def _write(name: str, array: NDArray[Any]) -> str:
-    buffer = BytesIO()
-    np.save(buffer, array)
-    return files.write(name, buffer.getvalue())

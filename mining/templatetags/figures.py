@@ -4,8 +4,10 @@ from django import template
 from django.utils.dateformat import format as format_date
 
 from mining.models import Review
+from mining.words import counted
 
 register = template.Library()
+register.filter(counted)
 
 _DATE_FORMATS = {"day": "j F Y", "month": "F Y", "year": "Y"}
 
@@ -17,13 +19,6 @@ def percent_of(part: float, whole: float) -> str:
     if text == "0.0%" and part:
         return "<0.1%"
     return ">99.9%" if text == "100.0%" and part < whole else text
-
-
-@register.filter
-def counted(number: int, nouns: str) -> str:
-    """`3|counted:"review"`, or `3|counted:"business,businesses"` for an irregular plural."""
-    one, _, many = nouns.partition(",")
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
 @register.filter

@@ -13,7 +13,8 @@ from django.utils.safestring import SafeString
 from mining.kpa.ratings import Gap
 from mining.services.figures import Figure, joined
 from mining.services.selections import Base
-from mining.templatetags.figures import counted, percent_of
+from mining.templatetags.figures import percent_of
+from mining.words import counted
 
 register = template.Library()
 

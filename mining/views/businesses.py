@@ -9,7 +9,7 @@ from mining.access import Role, requires
 from mining.errors import InputError
 from mining.models import Domain
 from mining.services import businesses, filters, overview
-from mining.templatetags.figures import counted
+from mining.words import counted
 
 PAGE_SIZE = 50
 

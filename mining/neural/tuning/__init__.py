@@ -1,4 +1,4 @@
 """Fine-tuning any transformers checkpoint, and running the result.
 
-`settings`, `memory` and `tuned` are light. The other modules load torch.
+`settings`, `memory`, `tuned` and `vetting` are light. The other modules load torch.
 """

@@ -6,7 +6,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from mining.models import Business, Import, Job
-from mining.services.bulk import delete_rows
+from mining.services import cascade
 
 DRAFT_LIFE = timedelta(hours=1)
 
@@ -19,9 +19,9 @@ def delete_uploads(record: Import) -> None:
 
 def delete_written(record: Import) -> None:
     """Only for an import that is not done, whose rows nothing can have seen."""
-    delete_rows(record.holdings.all())
+    cascade.delete(record.holdings.all())
     if record.status == Import.Status.STARTED:
-        delete_rows(record.reviews.all())
+        cascade.delete(record.reviews.all())
 
 
 def discard(record: Import) -> None:
@@ -31,7 +31,7 @@ def discard(record: Import) -> None:
 
 
 def delete_empty_businesses(domain_id: int) -> None:
-    delete_rows(Business.objects.filter(domain=domain_id, reviews=None, merged_into=None))
+    cascade.delete(Business.objects.filter(domain=domain_id, reviews=None, merged_into=None))
 
 
 def sweep() -> None:

@@ -8,7 +8,8 @@ from django.db.models import Exists, OuterRef, Subquery
 from mining.errors import InputError
 from mining.models import Holding, Import, Job, Review
 from mining.models.reviews import SOURCE
-from mining.services.bulk import delete_rows, in_batches
+from mining.services import cascade
+from mining.services.bulk import in_batches
 from mining.services.imports.running import analyse_again, mark_changed
 
 
@@ -35,7 +36,7 @@ def undo(record: Import, user: Any = None) -> None:
         mark_changed(domain, reviews=changes)
     for batch in in_batches(record.reviews.filter(live=True)):
         batch.update(live=False)
-    delete_rows(record.holdings.all())
+    cascade.delete(record.holdings.all())
     if not Review.objects.live().filter(business__domain=domain).exists():
         domain.analysis = None
         domain.save(update_fields=["analysis"])

@@ -14,8 +14,6 @@ from mining.progress import Progress, job_log
 from mining.services import bundles
 from mining.services.paper.options import Options
 
-# Names the figure of the model that a new version would replace, on the same held-out data.
-
 
 @dataclass
 class Training:

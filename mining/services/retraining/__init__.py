@@ -1,1 +1,1 @@
-"""Retraining a part on frozen labels. Only `job`, `quality` and `matcher` load models."""
+"""Retraining a part on frozen labels. `job`, `trial`, `quality` and `matcher` load models."""

@@ -21,13 +21,12 @@ def random_matches(seed, reviews=30, sentences=80):
 def test_coverage_is_what_the_summaries_count_at_every_threshold(seed):
     businesses, reviews, points, scores = matches = random_matches(seed)
     for threshold in (0, 0.3, 0.8, 1, 2):
-        tallies = defaultdict(salience.Tally)
+        counts = defaultdict(list)
         for review, business in enumerate(businesses):
             made = points[(reviews == review) & (scores >= threshold) & (points >= 0)]
-            tallies[business].add(None, made)
-        counted = (
-            f(tallies.values()) for f in (salience.review_coverage, salience.matches_per_review)
-        )
+            counts[business].append(len(set(made)))
+        tallies = [salience.Tally(len(it), np.count_nonzero(it), sum(it)) for it in counts.values()]
+        counted = (f(tallies) for f in (salience.review_coverage, salience.matches_per_review))
         assert Coverage(*matches).at(threshold) == pytest.approx((threshold, *counted))
 
 

@@ -16,7 +16,7 @@ def encoded_reviews(models):
 
 
 def with_threshold(part, threshold):
-    manifest, weights = profiles.read(profiles.DEFAULT_PROFILE)
+    manifest, weights = profiles.read(profiles.FAST)
     manifest["heads"][part]["threshold"] = threshold
     return Models(manifest, weights)
 

@@ -3,7 +3,8 @@ from datetime import date
 import pytest
 
 from mining.models import Review
-from mining.templatetags.figures import counted, percent_of, review_date, roughly
+from mining.templatetags.figures import percent_of, review_date, roughly
+from mining.words import counted
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,7 @@ def shelf(folder):
 
 
 def with_head(folder, part, **entry):
-    manifest, weights = profiles.read(profiles.DEFAULT_PROFILE)
+    manifest, weights = profiles.read(profiles.FAST)
     manifest["heads"][part] = {"checkpoint": str(folder), "threshold": 0.5} | entry
     return Models(manifest, weights, shelf(folder))
 
@@ -84,7 +84,7 @@ def test_a_long_pass_can_be_cancelled(folder, models):
 
 
 def test_a_lost_checkpoint_is_explained(tmp_path, models):
-    manifest, weights = profiles.read(profiles.DEFAULT_PROFILE)
+    manifest, weights = profiles.read(profiles.FAST)
     manifest["heads"]["sentiment"] = {"checkpoint": "checkpoints/gone", "threshold": 0.5}
     lost = Models(manifest, weights, Shelf(tmp_path, checkpoints.path))
     with pytest.raises(InputError, match="gone is missing from the stored files"):
