@@ -76,16 +76,13 @@ def warm_up(domain_id: int | None = None) -> None:
 def start_answering(sender: Any, **_: object) -> None:
     if asking.QUEUE in sender.app.amqp.queues.consume_from:
         sender.connection.transport.polling_interval = QUESTION_POLL_SECONDS
-        for loop in (_keep_showing, _keep_warm):
-            threading.Thread(target=loop, daemon=True).start()
+        chores.start("show that previews are answered", _show_alive, POLL_SECONDS)
+        threading.Thread(target=_keep_warm, daemon=True).start()
 
 
-def _keep_showing() -> None:
-    def show() -> None:
-        caches["answers"].set(asking.ALIVE, True, 5 * POLL_SECONDS)
-        asking.discard_expired()
-
-    chores.repeat("show that previews are answered", show, POLL_SECONDS)
+def _show_alive() -> None:
+    caches["answers"].set(asking.ALIVE, True, 5 * POLL_SECONDS)
+    asking.discard_expired()
 
 
 def _keep_warm() -> None:

@@ -10,8 +10,9 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from annotation.crowd.kappa import encode
+
 Item = TypeVar("Item", bound=Hashable)
-Key = TypeVar("Key", bound=Hashable)
 
 MAX_ROUNDS = 200
 TOLERANCE = 1e-5
@@ -24,9 +25,9 @@ def dawid_skene(rows: Iterable[tuple[Item, Hashable, str]]) -> dict[Item, dict[s
     judgments = list(rows)
     if not judgments:
         return {}
-    items, item = _numbered(row[0] for row in judgments)
-    annotators, annotator = _numbered(row[1] for row in judgments)
-    answers, answer = _numbered(row[2] for row in judgments)
+    items, item = encode(row[0] for row in judgments)
+    annotators, annotator = encode(row[1] for row in judgments)
+    answers, answer = encode(row[2] for row in judgments)
     size = len(answers)
     said = annotator * size + answer
     truth = _sums(item, np.eye(size)[answer], len(items))
@@ -42,12 +43,6 @@ def dawid_skene(rows: Iterable[tuple[Item, Hashable, str]]) -> dict[Item, dict[s
             break
     shares = (dict(zip(answers, row, strict=True)) for row in truth.tolist())
     return dict(zip(items, shares, strict=True))
-
-
-def _numbered(keys: Iterable[Key]) -> tuple[list[Key], NDArray[np.int64]]:
-    numbers: dict[Key, int] = {}
-    codes = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
-    return list(numbers), codes
 
 
 def _sums(groups: NDArray[np.int64], rows: NDArray[np.float64], count: int) -> NDArray[np.float64]:

@@ -22,8 +22,8 @@ class Item(models.Model):
     needed = models.PositiveSmallIntegerField(
         default=0, help_text="Judgments to keep. 0 for check and qualification items."
     )
-    # Counters, so that handing out work reads one index. Only annotation.services.assignment
-    # and .answering write them, under the campaign's lock.
+    # Counters, so that handing out work reads one index. They are written only under the
+    # campaign's lock.
     kept = models.PositiveSmallIntegerField(default=0)
     leased = models.PositiveIntegerField(default=0)
 

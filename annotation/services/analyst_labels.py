@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotation.models import Verdict
-from mining.models import Domain, Override
+from mining.models import Domain
 
 
 class Source(StrEnum):
@@ -24,7 +24,6 @@ class AnalystLabel(NamedTuple):
     key_point: str
     sentence: str
     positive: bool
-    reason: str
     sandbox: bool
 
 
@@ -52,19 +51,13 @@ def withdraw(domain: Domain, origin: str) -> None:
     domain.verdicts.filter(origin=origin, withdrawn=None).update(withdrawn=timezone.now())
 
 
-def labels(domain: Domain, borrowed: Iterable[Domain] = ()) -> list[AnalystLabel]:
-    """The latest word on each text or pair, here and in those of `borrowed` that are no sandbox."""
-    domains = {domain, *(other for other in borrowed if not other.sandbox)}
-    latest: dict[tuple[int, str, str], AnalystLabel] = {}
-    for it in Verdict.objects.filter(domain__in=domains, withdrawn=None).order_by("pk"):
-        if it.domain_id == domain.pk or not it.sandbox:
-            source = Source.DROP if it.reason else Source.APPROVAL
-            label = AnalystLabel(source, it.text, "", not it.reason, it.reason, it.sandbox)
-            latest[it.domain_id, it.text, ""] = label
-    for mark in Override.objects.filter(domain__in=domains, undone=None).order_by("pk"):
+def labels(domain: Domain) -> list[AnalystLabel]:
+    """The latest word on each text or pair."""
+    latest: dict[tuple[str, str], AnalystLabel] = {}
+    for it in domain.verdicts.filter(withdrawn=None).order_by("pk"):
+        source = Source.DROP if it.reason else Source.APPROVAL
+        latest[it.text, ""] = AnalystLabel(source, it.text, "", not it.reason, it.sandbox)
+    for mark in domain.overrides.filter(undone=None).order_by("pk"):
         texts = mark.key_point_text, mark.sentence_text
-        sandbox = domain.sandbox and mark.domain_id == domain.pk
-        latest[mark.domain_id, *texts] = AnalystLabel(
-            Source.OVERRIDE, *texts, mark.correct, "", sandbox
-        )
+        latest[texts] = AnalystLabel(Source.OVERRIDE, *texts, mark.correct, domain.sandbox)
     return list(latest.values())

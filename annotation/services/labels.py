@@ -15,11 +15,11 @@ from annotation.crowd.consistency import Consistency, split_half
 from annotation.crowd.dawid_skene import dawid_skene
 from annotation.crowd.tasks import MATCH, Answers
 from annotation.models import Adjudication, Campaign, Item, Judgment, Label
+from annotation.services.assignment import ITEMS_AT_ONCE
 from mining.errors import InputError
 from mining.models import Domain
 from mining.services.bulk import batched
 
-ITEMS_AT_ONCE = 500
 _FIELDS = ("value", "rule", "count", "confidence", "votes")
 
 

@@ -4,18 +4,7 @@ Each call asks the `interactive` worker and waits, so make it outside a transact
 is saved, and from a request of its own. Counts are exact, never sampled, and overrides are in them.
 Under `thorough`, a wording that is not published is matched by the vectors alone.
 Answers are cached. Each call may raise `Unavailable`, whose message is for the user: show it, and
-let the editing go on. Tests take the fixture `matched` from tests/matched.py, a really analysed
-domain whose questions are answered in the test's own process.
-
-The rest of what the editor needs:
-
-- `mining.services.key_points`: `points(set)` to start a draft (keep each one's `merged`),
-  `freeze(domain, points)` for an approved one, `publish(set, user)` to publish or roll back, and
-  `offered(domain)` for the set that a re-mine has left to be compared with `differences`.
-- `mining.services.overrides`: `mark(domain, sentence_id, key_point_id, correct, user, text)` and
-  `undo(domain, override_id)`, also at `POST domains/<slug>/overrides/` and `DELETE .../<id>/`.
-- `annotation.services.analyst_labels`: `record_approval` and `withdraw`. Drop reasons are
-  `Verdict.Reason`.
+let the editing go on.
 """
 
 from collections.abc import Sequence

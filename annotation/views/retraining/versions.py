@@ -72,11 +72,7 @@ def roll_back(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         job = switching.roll_back(version, request.user, to_shipped="shipped" in request.POST)
         now = versions.active(version.domain, version.part)
         name = f"version {now.number}" if now else "the shipped model"
-        _tell(
-            request,
-            f"Rolled back to {name}.",
-            job,
-        )
+        _tell(request, f"Rolled back to {name}.", job)
     except InputError as error:
         messages.error(request, str(error))
     return redirect("model-list", slug)

@@ -1,11 +1,12 @@
 from annotation.services.analyst_labels import labels, record_approval, withdraw
+from annotation.services.retraining.gathering import gather
 from mining.services import overrides
 from tests.analysed import FRIENDLY, analysed_domain, key_point_id
 from tests.matched import sentence_id
 
 
-def said(domain, *borrowed):
-    return {(it.source, it.key_point, it.sentence, it.positive) for it in labels(domain, borrowed)}
+def said(domain):
+    return {(it.source, it.key_point, it.sentence, it.positive) for it in labels(domain)}
 
 
 def test_approvals_and_drops_are_labels_but_redundancy_is_none(hotels, analyst):
@@ -37,5 +38,6 @@ def test_labels_cross_domains_by_choice_and_never_from_a_sandbox(hotels, analyst
     record_approval(sandbox, "draft 1", ["Invented."], [], analyst)
     record_approval(other, "draft 2", ["Real."], [], analyst)
     assert said(hotels) == set()
-    assert said(hotels, sandbox, other) == {("approval", "Real.", "", True)}
+    gathered = gather(hotels, "key_point_quality", [sandbox, other])
+    assert [row.source for row in gathered.rows] == ["Inns: Approved in the editor"]
     assert [it.sandbox for it in labels(sandbox)] == [True]

@@ -2,12 +2,12 @@
 
 from django.contrib import admin
 
-from annotation import admin_retraining
+from annotation.admin import retraining
 from annotation.models import Adjudication, Campaign, Consent, Participant, StatusChange
 from mining.admin import DomainAdmin, ReadOnly
 
 # The labels are this app's, so the actions that train on them are added from here.
-DomainAdmin.actions = (*admin_retraining.ACTIONS, *DomainAdmin.actions)  # type: ignore[assignment]
+DomainAdmin.actions = (*retraining.ACTIONS, *DomainAdmin.actions)  # type: ignore[assignment]
 
 
 class ConsentInline(ReadOnly, admin.TabularInline[Consent, Campaign]):

@@ -1,4 +1,4 @@
-"""The admin's actions that close the loop."""
+"""The admin's actions on domains: retraining, re-mining and adapting."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING
