@@ -40,8 +40,7 @@ def _keep_reviewing() -> None:
     resting: dict[int, float] = {}
 
     def review() -> None:
-        # Two workers' reviews of one campaign could store the older labels last.
-        with locks.held("review", wait=False) as ours:
+        with locks.held(control.LOCK, wait=False) as ours:
             for campaign in control.due() if ours else ():
                 began = time.monotonic()
                 if resting.get(campaign.pk, 0) <= began:

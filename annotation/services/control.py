@@ -16,6 +16,9 @@ from annotation.services.columns import Columns, columns_of
 Status = Participant.Status
 Verdict = exclusion.Verdict[int]
 
+# While this lock is held, no other worker reviews a campaign.
+LOCK = "review"
+
 
 def due() -> QuerySet[Campaign]:
     """The campaigns in which something has happened since their last review."""
@@ -30,8 +33,9 @@ def minimums(campaign: Campaign) -> dict[str, float]:
 def review(campaign: Campaign) -> None:
     """Recompute everything that follows from the judgments. Running it twice does no harm."""
     row = Campaign.objects.filter(pk=campaign.pk)
-    # Cleared first, so that a change made while this runs brings another review.
-    stale = row.filter(stale=True).update(stale=False)
+    # Cleared first, so that a change made while this runs brings another review. Until this one
+    # ends no judgment counts as covered, so that it is made again if it is cut short.
+    row.filter(stale=True).update(stale=False, reviewed_to=0)
     campaign.refresh_from_db()
     latest = campaign.judgments.aggregate(pk=Max("pk", default=0))["pk"]
     given = columns_of(campaign)
@@ -44,9 +48,13 @@ def review(campaign: Campaign) -> None:
         standing.decide_automatically(*change)
     touched = campaign.judgments.filter(pk__gt=campaign.reviewed_to).values_list("item", flat=True)
     settled = budgets.settle(campaign)
-    labels.refresh(campaign, None if stale or changed else [*touched, *settled])
+    whole = changed or not campaign.reviewed_to
+    labels.refresh(campaign, None if whole else [*touched, *settled])
     budgets.advance(campaign)
-    row.update(reviewed=timezone.now(), reviewed_to=latest, halted=verdict.halted)
+    alone = row.filter(reviewed=campaign.reviewed)
+    if not alone.update(reviewed=timezone.now(), reviewed_to=latest, halted=verdict.halted):
+        # Another review ended meanwhile, and this one may have stored older results over its.
+        row.update(stale=True)
     campaign.refresh_from_db()
 
 

@@ -1,6 +1,7 @@
 import pytest
+from django.db import OperationalError, connection
 
-from annotation.models import Judgment, Kappa
+from annotation.models import Campaign, Judgment, Kappa
 from annotation.services import campaigns, control, dashboard, standing
 from tests.annotation.judged import BAD, GOOD, NO, YES, judge, own_items, running, simulate, spammed
 
@@ -120,3 +121,43 @@ def test_a_clicker_who_was_only_flagged_is_excluded_at_close():
     assert (trail(spammer), spammer.flags.get().kind) == ([], "low_kappa")
     campaigns.move(campaign, "close")
     assert trail(spammer) == [("excluded", True)]
+
+
+def on_reading_rulings(act):
+    """Do it once, in the middle of a review: after κ, and before the labels are stored."""
+    pending = [act]
+
+    def watch(execute, sql, *rest):
+        if pending and "annotation_adjudication" in sql:
+            pending.pop()()
+        return execute(sql, *rest)
+
+    return connection.execute_wrapper(watch)
+
+
+def review_what_is_due():
+    for campaign in control.due():
+        control.review(campaign)
+    assert not control.due()
+
+
+def test_a_review_at_close_that_the_database_cuts_short_is_made_again():
+    def restart():
+        raise OperationalError
+
+    campaign = running()
+    judge(campaign, "a", [YES, YES, NO])
+    control.review(campaign)
+    with on_reading_rulings(restart), pytest.raises(OperationalError):
+        campaigns.move(campaign, "close")
+    review_what_is_due()
+    assert dashboard.of(campaign).labels == {"correct": 2, "incorrect": 1, "undecided": 0}
+
+
+def test_a_review_that_a_close_overtakes_does_not_cost_the_labels_made_at_close():
+    campaign = running()
+    judge(campaign, "a", [YES, YES, NO])
+    with on_reading_rulings(lambda: campaigns.move(Campaign.objects.get(), "close")):
+        control.review(campaign)
+    review_what_is_due()
+    assert dashboard.of(campaign).labels == {"correct": 2, "incorrect": 1, "undecided": 0}
