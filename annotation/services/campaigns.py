@@ -72,7 +72,6 @@ def get(user: Any, pk: int) -> Campaign:
     return get_object_or_404(of(user), pk=pk)
 
 
-@transaction.atomic
 def create(
     user: Any,
     task: str,
@@ -85,14 +84,16 @@ def create(
     """A draft. Its items come from `source`, or are added later."""
     campaign = Campaign.from_preset(task, preset, creator=user, **settings)
     _validate(campaign)
-    campaign.save()
-    # Or every campaign on a domain would draw the same sentences.
-    campaign.seed = campaign.seed or campaign.pk
-    campaign.save(update_fields=("seed",))
-    materials.set_consent(campaign, consent)
-    if source:
-        sources.extend(campaign, source, user)
-    materials.add_default_items(campaign)
+    rows = sources.read(campaign, source) if source else []
+    with transaction.atomic():
+        campaign.save()
+        # Or every campaign on a domain would draw the same sentences.
+        campaign.seed = campaign.seed or campaign.pk
+        campaign.save(update_fields=("seed",))
+        materials.set_consent(campaign, consent)
+        if source:
+            sources.add(campaign, source, rows, user)
+        materials.add_default_items(campaign)
     return campaign
 
 

@@ -9,6 +9,7 @@ from django.db import transaction
 
 from annotation.crowd import rounds
 from annotation.crowd.tasks import MATCH
+from annotation.formats.uploads import ItemRow
 from annotation.models import Campaign
 from annotation.services import budgets, uploads
 from mining.errors import InputError
@@ -33,14 +34,24 @@ class Source:
     min_score: float | None = None
 
 
-@transaction.atomic
 def extend(campaign: Campaign, source: Source, user: Any) -> int | None:
     """Return how many items a file added. A sample's come later, from one job for each domain."""
+    return add(campaign, source, read(campaign, source), user)
+
+
+def read(campaign: Campaign, source: Source) -> list[ItemRow]:
+    """Its file's rows, if it has one. Call it outside a transaction: a workbook is slow to read."""
+    return uploads.read_items(campaign, source.file) if source.file else []
+
+
+@transaction.atomic
+def add(campaign: Campaign, source: Source, rows: Sequence[ItemRow], user: Any) -> int | None:
+    """`extend`, once the file is `read`."""
     if campaign.state == Campaign.State.CLOSED:
         raise InputError("This campaign is closed. Reopen it to add items.")
     if source.file:
         join_domains(campaign, source.domains)
-        return uploads.add_items(campaign, source.file)
+        return uploads.add_items(campaign, rows)
     matching = campaign.task == MATCH.name
     sets = source.key_point_sets if matching else ()
     domains = list(dict.fromkeys([*source.domains, *(chosen.domain for chosen in sets)]))

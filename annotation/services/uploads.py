@@ -1,10 +1,12 @@
 """Items and judgments from files. A file is read whole first, so a bad row stores nothing."""
 
 from collections.abc import Callable, Sequence
+from datetime import timedelta
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from django.core.files import File
+from django.utils import timezone
 
 from annotation.crowd.tasks import Task
 from annotation.formats import uploads
@@ -13,8 +15,12 @@ from annotation.models import Campaign, Item, Judgment, Participant
 from annotation.services import assignment, control, items
 from mining.errors import InputError
 from mining.formats.sources import saved
+from mining.services import locks
+from mining.services.bulk import batched
 
 Rows = TypeVar("Rows")
+
+JUDGMENTS_AT_ONCE = 1000
 
 
 class Imported(NamedTuple):
@@ -24,31 +30,52 @@ class Imported(NamedTuple):
     """Rows left out because that annotator had already judged that item."""
 
 
-def add_items(campaign: Campaign, upload: "File[bytes]") -> int:
-    return _add(campaign, _read(upload, uploads.read_items, campaign.definition))
+def read_items(campaign: Campaign, upload: "File[bytes]") -> list[ItemRow]:
+    return _read(upload, uploads.read_items, campaign.definition)
 
 
 def import_judgments(campaign: Campaign, upload: "File[bytes]") -> Imported:
-    """Items that the campaign lacks are added. Judgments beyond an item's target are spares."""
+    """Items that the campaign lacks are added. Judgments beyond an item's target are spares.
+
+    They are stored a part at a time. If that is cut short, the same file completes it.
+    """
     rows = _read(upload, uploads.read_judgments, campaign.definition)
+    # Or a worker could exclude somebody on a part of the file.
+    with locks.held(control.LOCK):
+        with assignment.locked(campaign.pk):
+            added = add_items(campaign, [row.item for row in rows if row.item.sentence])
+            item_ids = _find(campaign, [row.item for row in rows])
+            people = _people(campaign, {row.annotator for row in rows})
+        began = timezone.now()
+        judgments = (
+            Judgment(
+                campaign=campaign,
+                participant_id=people[rows[place].annotator],
+                item_id=item_ids[place],
+                answers=rows[place].answers,
+                answered=began + timedelta(microseconds=place),
+            )
+            # By item, so that each is counted once. `answered` keeps the file's order.
+            for place in sorted(range(len(rows)), key=item_ids.__getitem__)
+        )
+        stored = sum(_store(campaign, part) for part in batched(judgments, JUDGMENTS_AT_ONCE))
+    control.review(campaign)
+    return Imported(stored, added, len(rows) - stored)
+
+
+def _store(campaign: Campaign, judgments: list[Judgment]) -> int:
+    """Those that are an annotator's first of their item. Return how many."""
+    item_ids = {it.item_id for it in judgments}
     with assignment.locked(campaign.pk):
-        added = _add(campaign, [row.item for row in rows if row.item.sentence])
-        item_ids = _find(campaign, [row.item for row in rows])
-        people = _people(campaign, {row.annotator for row in rows})
-        seen = set(campaign.judgments.values_list("participant", "item"))
+        seen = set(Judgment.objects.filter(item__in=item_ids).values_list("participant", "item"))
         new = []
-        for row, item in zip(rows, item_ids, strict=True):
-            if (pair := (people[row.annotator], item)) not in seen:
+        for it in judgments:
+            if (pair := (it.participant_id, it.item_id)) not in seen:
                 seen.add(pair)
-                new.append(
-                    Judgment(
-                        campaign=campaign, participant_id=pair[0], item_id=item, answers=row.answers
-                    )
-                )
+                new.append(it)
         Judgment.objects.bulk_create(new)
         assignment.recount(campaign, item_ids)
-    control.review(campaign)
-    return Imported(len(new), added, len(rows) - len(new))
+    return len(new)
 
 
 def _read(upload: "File[bytes]", reader: Callable[[Path, Task], Rows], task: Task) -> Rows:
@@ -56,7 +83,7 @@ def _read(upload: "File[bytes]", reader: Callable[[Path, Task], Rows], task: Tas
         return reader(path, task)
 
 
-def _add(campaign: Campaign, rows: Sequence[ItemRow]) -> int:
+def add_items(campaign: Campaign, rows: Sequence[ItemRow]) -> int:
     """A row belongs to the domain that its category names, or else to the campaign's only one."""
     domains = {domain.name.casefold(): domain for domain in campaign.domains.all()}
     only = next(iter(domains.values())) if len(domains) == 1 else None
