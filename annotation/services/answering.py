@@ -10,7 +10,16 @@ from django.utils import timezone
 from annotation.crowd.tasks import Answers, is_correct
 from annotation.models import Batch, Campaign, Item, Judgment, Lease, Participant
 from annotation.services import leasing, pay
-from annotation.services.batches import Stage, completion_code, halt, obstacle, opened, sql, stage
+from annotation.services.batches import (
+    Stage,
+    completion_code,
+    find,
+    halt,
+    obstacle,
+    opened,
+    sql,
+    stage,
+)
 from annotation.services.group_commit import committed
 from mining.errors import InputError
 
@@ -40,7 +49,8 @@ def submit(key: str, lease: int, answers: object, seconds: float | None = None) 
             _touch(batch)
             return _standing(batch)
 
-    return committed(work)
+    campaign_id, _ = find(key)
+    return committed(work, campaign_id)
 
 
 def _record(batch: Batch, lease: int, answers: object, seconds: float | None) -> None:

@@ -33,20 +33,24 @@ def sql(statement: str, *values: Any) -> list[tuple[Any, ...]]:
         return cursor.fetchall() if cursor.description else []
 
 
+def find(key: str) -> tuple[int, int]:
+    """The ids of its campaign and of the batch."""
+    for campaign_id, batch_id in sql(
+        """SELECT p.campaign_id, b.id FROM annotation_batch b
+        JOIN annotation_participant p ON p.id = b.participant_id WHERE b.key = %s""",
+        key,
+    ):
+        return campaign_id, batch_id
+    raise Http404("There is no such batch.")
+
+
 @contextmanager
 def opened(key: str) -> Iterator[Batch]:
     """The batch with its participant and campaign, all read under the campaign's lock.
 
     Only the columns that an answer needs are read. Django fetches any other when it is first used.
     """
-    found = sql(
-        """SELECT p.campaign_id, b.id FROM annotation_batch b
-        JOIN annotation_participant p ON p.id = b.participant_id WHERE b.key = %s""",
-        key,
-    )
-    if not found:
-        raise Http404("There is no such batch.")
-    campaign_id, batch_id = found[0]
+    campaign_id, batch_id = find(key)
     with locked(
         campaign_id, "id, task, state, lease_minutes, hourly_rate, seconds_per_item"
     ) as campaign:

@@ -11,16 +11,21 @@ from django.db import transaction
 T = TypeVar("T")
 
 _turn = threading.Lock()
-_waiting: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
+_waiting: deque[tuple[int, Callable[[], Any], Future[Any]]] = deque()
 
 
-def committed(work: Callable[[], T]) -> T:
-    """Return once `work` is on disk. It may run in another thread, and must be atomic itself."""
+def committed(work: Callable[[], T], row: int) -> T:
+    """Return once `work` is on disk. It may run in another thread, and must be atomic itself.
+
+    `row` is the id of the row that it locks. A group keeps its locks until it commits, so each
+    takes them highest first, or two processes' groups could wait for each other.
+    """
     future: Future[T] = Future()
-    _waiting.append((work, future))
+    _waiting.append((row, work, future))
     with _turn:
         if not future.done():
-            _commit([_waiting.popleft() for _ in range(len(_waiting))])
+            group = [_waiting.popleft() for _ in range(len(_waiting))]
+            _commit([it[1:] for it in sorted(group, key=lambda it: -it[0])])
     return future.result()
 
 
