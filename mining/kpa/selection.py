@@ -73,6 +73,14 @@ def similarity(first: Encoded, second: Encoded, matcher: Matcher) -> Scores:
     return (matcher.scores(first, second) + matcher.scores(second, first).T) / 2
 
 
+def redundant(forth: Scores, back: Scores, threshold: float, preset: Preset) -> np.ndarray:
+    """Which pairs repeat each other, given their match scores in both directions."""
+    found = (forth + back) / 2 >= threshold
+    if preset.mutual_support is not None:
+        found |= np.minimum(forth, back) >= preset.mutual_support * threshold
+    return found
+
+
 def _map(sentences: Encoded, candidates: Candidates, among: Indices, matcher: Matcher) -> Indices:
     if not len(among) or not len(sentences):
         return np.full(len(sentences), NO_MATCH)
@@ -98,12 +106,10 @@ def _distinct(ranked: Indices, sentences: Encoded, matcher: Matcher, preset: Pre
     """The candidates that repeat no higher-ranked survivor."""
     encoded = sentences.take(ranked)
     scores = matcher.scores(encoded, encoded)
-    redundant = (scores + scores.T) / 2 >= matcher.threshold
-    if preset.mutual_support is not None:
-        redundant |= np.minimum(scores, scores.T) >= preset.mutual_support * matcher.threshold
+    repeats = redundant(scores, scores.T, matcher.threshold, preset)
     survivors: list[int] = []
     for row in range(len(ranked)):
-        if not redundant[row, survivors].any():
+        if not repeats[row, survivors].any():
             survivors.append(row)
     return ranked[np.array(survivors, np.int64)]
 

@@ -10,20 +10,30 @@ from annotation.services.evidence.trial import Trial
 from mining.kpa import selection
 from mining.kpa import themes as grouping
 from mining.kpa.matching import DUPLICATE_SHARE, Scores
+from mining.kpa.presets import PRESETS
 from mining.kpa.wording import normalised
 from mining.services.key_points import Point
 from mining.services.overrides import heirs
 
 
 def similarity(corpus: Corpus, first: Sequence[Point], second: Sequence[Point]) -> Scores:
-    """As mining measures it, but 0 across polarities and 1 for the same words."""
+    """As mining measures it: the match score averaged over both directions."""
+    forth, back = _support(corpus, first, second)
+    return (forth + back) / 2
+
+
+def _support(
+    corpus: Corpus, first: Sequence[Point], second: Sequence[Point]
+) -> tuple[Scores, Scores]:
+    """The match scores in both directions, but 0 across polarities and 1 for the same words."""
     left, right = (corpus.texts.encode([it.text for it in points]) for points in (first, second))
-    alike = selection.similarity(left, right, corpus.models.mining_matcher)
+    matcher = corpus.models.mining_matcher
+    both = np.stack([matcher.scores(left, right), matcher.scores(right, left).T])
     words = [np.array([normalised(it.text) for it in points], str) for points in (first, second)]
-    alike[words[0][:, None] == words[1]] = 1
+    both[:, words[0][:, None] == words[1]] = 1
     sides = [np.array([it.polarity for it in points], str) for points in (first, second)]
-    alike[sides[0][:, None] != sides[1]] = 0
-    return alike
+    both[:, sides[0][:, None] != sides[1]] = 0
+    return both[0], both[1]
 
 
 def duplicates(trial: Trial) -> list[Duplicate]:
@@ -58,11 +68,13 @@ def differences(
 ) -> list[Difference]:
     """Each takes the fate of the earlier wording that it is most like, if it repeats any."""
     earlier, living = [*curated, *retired], heirs(curated)
+    forth, back = _support(corpus, mined, earlier)
+    repeats = selection.redundant(forth, back, corpus.threshold, PRESETS["default"])
     found = []
-    for point, alike in zip(mined, similarity(corpus, mined, earlier), strict=True):
+    for point, alike in zip(mined, (forth + back) * repeats, strict=True):
         # Its id tells what became of it even if its polarity has been changed.
-        alike[[it.id == point.id for it in earlier]] = 2
-        if not (alike >= corpus.threshold).any():
+        alike[[it.id == point.id for it in earlier]] = np.inf
+        if not alike.any():
             found.append(Difference(point.id, point.text, point.polarity, "new", None, ""))
             continue
         like = earlier[alike.argmax()]
