@@ -35,7 +35,7 @@ def review(campaign: Campaign) -> None:
     row = Campaign.objects.filter(pk=campaign.pk)
     # Cleared first, so that a change made while this runs brings another review. Until this one
     # ends no judgment counts as covered, so that it is made again if it is cut short.
-    row.filter(stale=True).update(stale=False, reviewed_to=0)
+    stale = row.filter(stale=True).update(stale=False, reviewed_to=0)
     campaign.refresh_from_db()
     latest = campaign.judgments.aggregate(pk=Max("pk", default=0))["pk"]
     given = columns_of(campaign)
@@ -48,7 +48,7 @@ def review(campaign: Campaign) -> None:
         standing.decide_automatically(*change)
     touched = campaign.judgments.filter(pk__gt=campaign.reviewed_to).values_list("item", flat=True)
     settled = budgets.settle(campaign)
-    whole = changed or not campaign.reviewed_to
+    whole = stale or changed or not campaign.reviewed_to
     labels.refresh(campaign, None if whole else [*touched, *settled])
     budgets.advance(campaign)
     alone = row.filter(reviewed=campaign.reviewed)

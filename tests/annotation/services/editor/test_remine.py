@@ -37,3 +37,14 @@ def test_only_what_is_new_asks_for_a_decision_and_only_once(matched, analyst, co
 def test_a_re_mine_is_offered_to_a_draft_that_is_still_open(draft, hotels):
     assert remine.waiting(hotels) is None
     assert mined_again(hotels) == remine.waiting(hotels)
+
+
+def test_a_loose_paraphrase_of_a_dropped_key_point_stays_dropped(matched, analyst):
+    gone, loose = "Easy walk to the centre.", "Well situated for sightseeing."
+    draft = drafts.start(matched, analyst, given=[(gone, "positive"), (FRIENDLY, "positive")])
+    edit(draft, analyst, "drop", gone, reason="uninformative")
+    # Each supports the other at about 0.7 of the threshold.
+    found = [(loose, "positive"), (BREAKFAST, "positive")]
+    mined = key_points.create_set(matched, found, "mined")
+    fates = {it.text: (it.status, it.like_text) for it in remine.differences(matched, mined)}
+    assert fates == {loose: ("dropped", gone), BREAKFAST: ("new", "")}
