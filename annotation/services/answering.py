@@ -17,6 +17,7 @@ from annotation.services.batches import (
     halt,
     obstacle,
     opened,
+    opened_by_id,
     sql,
     stage,
 )
@@ -42,14 +43,14 @@ def resume(key: str) -> dict[str, Any]:
 
 def submit(key: str, lease: int, answers: object, seconds: float | None = None) -> dict[str, Any]:
     """Store an answer, a change or (with no answers) a skip. Sending it again changes nothing."""
+    campaign_id, batch_id = find(key)
 
     def work() -> dict[str, Any]:
-        with opened(key) as batch:
+        with opened_by_id(campaign_id, batch_id) as batch:
             _record(batch, lease, answers, seconds)
             _touch(batch)
             return _standing(batch)
 
-    campaign_id, _ = find(key)
     return committed(work, campaign_id)
 
 

@@ -1,7 +1,7 @@
 """Opening a batch by its key, where it stands, and ending it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from enum import StrEnum
 from typing import Any
 
@@ -44,13 +44,16 @@ def find(key: str) -> tuple[int, int]:
     raise Http404("There is no such batch.")
 
 
+def opened(key: str) -> AbstractContextManager[Batch]:
+    return opened_by_id(*find(key))
+
+
 @contextmanager
-def opened(key: str) -> Iterator[Batch]:
+def opened_by_id(campaign_id: int, batch_id: int) -> Iterator[Batch]:
     """The batch with its participant and campaign, all read under the campaign's lock.
 
     Only the columns that an answer needs are read. Django fetches any other when it is first used.
     """
-    campaign_id, batch_id = find(key)
     with locked(
         campaign_id, "id, task, state, lease_minutes, hourly_rate, seconds_per_item"
     ) as campaign:

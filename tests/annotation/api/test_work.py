@@ -20,7 +20,7 @@ def test_16_annotators_racing_on_20_items_leave_exactly_200_kept_judgments(
 ):
     if processes == "many":
         # Separate web processes would share nothing but the database and its locks.
-        monkeypatch.setattr(answering, "committed", lambda work: work())
+        monkeypatch.setattr(answering, "committed", lambda work, row: work())
     # Runs of four items, so that they compete for leases throughout.
     campaign = running_campaign(20, judgments_per_item=10, min_shared=2)
 
