@@ -7,8 +7,9 @@ BIN := .venv/bin
 run: .venv/requirements.installed
 	exec $(BIN)/python manage.py serve --sample --port $(PORT)
 
+# Two processes, each of whose thread pools would only wait for the other's.
 test: .venv/requirements-dev.installed
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/requirements-dev.installed
 	$(BIN)/ruff check

@@ -10,6 +10,7 @@ from mining.services import outages
 _OUTAGES = {
     outages.DISK_FULL: (507, "The disk is full"),
     outages.DATABASE_AWAY: (503, "Briefly unavailable"),
+    outages.STORAGE_AWAY: (503, "Briefly unavailable"),
 }
 _FAULT = (
     "The fault is on the server. Try again in a moment; if it stays, the server’s log has the "

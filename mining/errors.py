@@ -9,5 +9,9 @@ class ConflictError(InputError):
     """Someone else changed the same thing first. The API answers 409."""
 
 
+class StorageError(InputError):
+    """S3 did not answer, or refused. The same work may succeed later."""
+
+
 class Cancelled(InputError):  # noqa: N818
     """Raised by a job's Progress once the work is no longer wanted."""

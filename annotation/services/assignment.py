@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from django.db import connection, transaction
 from django.db.models import F, QuerySet
+from django.http import Http404
 
 from annotation.models import Campaign, Item, Judgment, Lease, Participant
 from mining.services.bulk import batched
@@ -21,7 +22,9 @@ def locked(campaign_id: int, columns: str = "*") -> Iterator[Campaign]:
     if connection.vendor == "postgresql":
         query += " FOR NO KEY UPDATE"
     with transaction.atomic():
-        yield Campaign.objects.raw(query, [campaign_id])[0]
+        if not (found := list(Campaign.objects.raw(query, [campaign_id]))):
+            raise Http404("This campaign has been deleted.")
+        yield found[0]
 
 
 def recount(campaign: Campaign, item_ids: Iterable[int] | None = None) -> None:

@@ -9,11 +9,14 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from mining.access import HasRole, Role, requires
-from mining.errors import ConflictError, InputError
+from mining.errors import ConflictError, InputError, StorageError
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     """Answer an InputError with 400, or 409 for a conflict, and its message as the `detail`."""
+    if isinstance(error, StorageError):
+        # The handler for server errors answers it.
+        return None
     if isinstance(error, ConflictError):
         return Response({"detail": str(error)}, status=409)
     if isinstance(error, InputError):

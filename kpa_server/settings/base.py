@@ -16,6 +16,8 @@ env = environ.Env()
 
 # Or the hub's client calls home at every start, even when the models are cached.
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+# Or it logs each of its tries twice, before our one message.
+os.environ.setdefault("HF_HUB_VERBOSITY", "error")
 
 # A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
 PACKAGE = Path(__file__).resolve().parents[1]

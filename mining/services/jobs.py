@@ -137,9 +137,6 @@ def run(job: Job, work: Handler, progress: Progress = silent) -> dict[str, Any]:
     except Cancelled:
         _finish(job, Status.CANCELLED)
         raise
-    except InputError as error:
-        _finish(job, Status.FAILED, error=str(error))
-        raise
     except KeyboardInterrupt:
         if job.in_command:
             _finish(job, Status.CANCELLED)
@@ -151,7 +148,8 @@ def run(job: Job, work: Handler, progress: Progress = silent) -> dict[str, Any]:
         if outages.passing(error) and not job.in_command and job.attempts < MAX_ATTEMPTS:
             _requeue(job, attempts=job.attempts)
         else:
-            _finish(job, Status.FAILED, error=outages.explain(error) or _UNEXPLAINED)
+            reason = str(error) if isinstance(error, InputError) else outages.explain(error)
+            _finish(job, Status.FAILED, error=reason or _UNEXPLAINED)
         raise
     return result
 

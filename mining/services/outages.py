@@ -7,12 +7,13 @@ from typing import TypeVar
 from django.db import InterfaceError, OperationalError, connection
 from kombu.exceptions import OperationalError as BrokerError
 
-from mining.errors import InputError
+from mining.errors import InputError, StorageError
 
 T = TypeVar("T")
 
 DISK_FULL = "The server has no disk space left. Free some and try again. What was saved is safe."
 DATABASE_AWAY = "The database did not answer. Try again in a moment. What was saved is safe."
+STORAGE_AWAY = "The file storage cannot be used. Try again; `kpa doctor` gives the cause."
 PATIENCE_SECONDS = 60
 
 _DATABASE_ERRORS = (OperationalError, InterfaceError)
@@ -30,16 +31,18 @@ def explain(error: BaseException | None) -> str | None:
         return DISK_FULL
     if any(isinstance(it, _DATABASE_ERRORS) for it in chain):
         return DATABASE_AWAY
+    if any(isinstance(it, StorageError) for it in chain):
+        return STORAGE_AWAY
     return None
 
 
 def passing(error: BaseException) -> bool:
     """Whether the same work may well succeed later, with nobody's help."""
-    return explain(error) == DATABASE_AWAY
+    return explain(error) in (DATABASE_AWAY, STORAGE_AWAY)
 
 
 def foreseen(error: BaseException) -> bool:
-    """Whether its message says all, so that a log needs no traceback. S3's are InputErrors."""
+    """Whether its message says all, so that a log needs no traceback."""
     return isinstance(error, (*_DATABASE_ERRORS, BrokerError, InputError))
 
 

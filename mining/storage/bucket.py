@@ -13,7 +13,7 @@ from django.core.files import File
 from django.utils._os import safe_join
 from storages.backends.s3 import S3Storage
 
-from mining.errors import InputError
+from mining.errors import StorageError
 from mining.storage import Store, Stored, discard_abandoned, sync, walk
 
 
@@ -24,7 +24,7 @@ def _explained(name: str = "") -> Iterator[None]:
     except (Boto3Error, BotoCoreError, ClientError) as error:
         if isinstance(error, ClientError) and error.response["Error"]["Code"] in _MISSING:
             raise FileNotFoundError(name) from error
-        raise InputError(f"Cannot use the storage in KPA_STORAGE_URL: {error}") from error
+        raise StorageError(f"Cannot use the storage in KPA_STORAGE_URL: {error}") from error
 
 
 _MISSING = ("404", "NoSuchKey")
@@ -73,7 +73,7 @@ class Bucket(S3Storage, Store):
         for folder in (self._copy_of(prefix), self.working(prefix)):
             shutil.rmtree(folder, ignore_errors=True)
         if refused := [it for answer in answers for it in answer.get("Errors", ())]:
-            raise InputError(f"The storage in KPA_STORAGE_URL refused a deletion: {refused[0]}")
+            raise StorageError(f"The storage in KPA_STORAGE_URL refused a deletion: {refused[0]}")
 
     def copy(self, source: str, target: str) -> None:
         original = {"Bucket": self.bucket_name, "Key": self._normalize_name(source)}

@@ -165,5 +165,7 @@ def test_a_planted_spammer_is_excluded_and_their_items_are_refilled(server, page
     work_through(latecomer, honest)
     latecomer.begin()
     work_through(latecomer, honest)
-    people = judgments(server, key, "status, COUNT(*), SUM(kept)", "GROUP BY p.id ORDER BY p.id")
+    people = judgments(
+        server, key, "status, COUNT(*), SUM(CAST(kept AS int))", "GROUP BY p.id ORDER BY p.id"
+    )
     assert people == [("included", 100, 100)] * 5 + [("excluded", 100, 0), ("included", 101, 101)]

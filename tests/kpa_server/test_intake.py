@@ -151,7 +151,7 @@ def test_forms_and_query_strings_have_limits_too(analyst_client, path):
     ],
 )
 def test_a_number_too_large_for_a_form_or_the_admin_is_no_server_error(admin, method, path, field):
-    assert getattr(signed_in(admin), method)(path, {field: "9" * 19}).status_code in {200, 400}
+    assert getattr(signed_in(admin), method)(path, {field: "9" * 19}).status_code < 500
 
 
 def test_an_id_too_long_for_python_to_read_names_nothing(analyst_client):

@@ -15,7 +15,7 @@ from annotation.services.editor.entries import Entries, Entry, dump, load
 from mining.errors import ConflictError, InputError
 from mining.formats.key_points import checked
 from mining.models import Domain, KeyPointSet, Salience, Wording
-from mining.services import key_points
+from mining.services import domains, key_points
 
 Kind = EditorEvent.Kind
 
@@ -42,7 +42,7 @@ def start(
     """A draft of a stored version, of (text, polarity) pairs, or else of nothing."""
     if source and given:
         raise InputError("Start from a version or from a list of key points, not both.")
-    Domain.objects.select_for_update(no_key=True).get(pk=domain.pk)
+    domains.lock(domain)
     if current(domain):
         raise ConflictError("This domain already has a draft. Work on that one, or discard it.")
     base = dump(_most_made_first(source)) if source else []

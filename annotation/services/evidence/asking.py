@@ -79,7 +79,7 @@ def ask(kind: str, domain: Domain, *lists: Sequence[Point], business: int = 0) -
 def _answer(key: str, question: Question) -> object:
     answer = caches["answers"].get(key)
     if answer is None:
-        # Not in the message, since the embedded broker keeps every message for good.
+        # Not in the message, which stays in the embedded broker until it is pruned.
         caches["answers"].set(f"question-{key}", question, ANSWER_SECONDS)
         send(key)
         answer = _awaited(key)
@@ -98,7 +98,7 @@ def prepare(domain: Domain) -> None:
     cache = caches["answers"]
     key = f"warm-{domain.analysis_id}"
     with suppress(BrokerError):
-        # Once a minute at most, since the embedded broker keeps every message.
+        # Once a minute at most, since delivered messages slow the embedded broker.
         if domain.analysis and ALIVE in cache and cache.add(key, True, 60):
             current_app.send_task("annotation.tasks.warm_up", [domain.pk], queue=QUEUE, retry=False)
 

@@ -32,8 +32,9 @@ def test_a_statement_gets_its_share_and_sentences_under_any_filters(matched, api
 def test_a_bad_statement_or_filter_is_refused_and_text_stays_text(matched, api, analyst_client):
     for query in ({"statement": "?!"}, {"statement": "a" * 301}, {"statement": "Hot", "stars": 9}):
         assert api.get(f"{URL}ask/", query).status_code == 400
-    page = analyst_client.get("/domains/inns/ask/", {"statement": "<b>Noisy\0</b>"})
+    page = analyst_client.get("/domains/inns/ask/", {"statement": "<b>Noisy</b>"})
     assert (page.status_code, "<b>Noisy" in page.text) == (200, False)
+    assert analyst_client.get("/domains/inns/ask/", {"statement": "No\0isy"}).status_code == 400
 
 
 def test_a_local_key_point_comes_from_its_own_unmatched_sentences_and_can_be_promoted(matched, api):

@@ -4,6 +4,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import OperationalError, connection
 
+from mining.errors import StorageError
 from mining.models import Domain, Job
 from mining.services import jobs, outages
 
@@ -20,13 +21,17 @@ def lose_the_database(*_, **__):
     raise OperationalError("database is locked")
 
 
+def lose_the_storage(*_, **__):
+    raise StorageError("Could not connect")
+
+
 @pytest.fixture
 def job():
     return jobs.start(Job.Kind.ANALYSE, Domain.objects.create(name="Inns", slug="inns"), {})
 
 
 def attempt(job, work):
-    with pytest.raises((OSError, OperationalError)):
+    with pytest.raises((OSError, OperationalError, StorageError)):
         jobs.run(jobs.claim(job.pk), work)
     job.refresh_from_db()
     return job.status, job.error
@@ -36,12 +41,20 @@ def test_a_job_on_a_full_disk_fails_at_once_and_says_why(job):
     assert attempt(job, fill_the_disk) == ("failed", outages.DISK_FULL)
 
 
-def test_a_job_that_loses_the_database_starts_again_but_not_for_ever(job):
-    assert [attempt(job, lose_the_database) for _ in range(3)] == [
-        ("queued", ""),
-        ("queued", ""),
-        ("failed", outages.DATABASE_AWAY),
-    ]
+@pytest.mark.parametrize(
+    ("fault", "reason"),
+    [(lose_the_database, outages.DATABASE_AWAY), (lose_the_storage, "Could not connect")],
+)
+def test_a_job_that_meets_an_outage_starts_again_but_not_for_ever(job, fault, reason):
+    ends = [attempt(job, fault) for _ in range(3)]
+    assert ends == [("queued", ""), ("queued", ""), ("failed", reason)]
+
+
+def test_the_api_does_not_blame_the_caller_for_the_storage(api, monkeypatch):
+    monkeypatch.setattr("mining.services.domains.create", lose_the_storage)
+    api.raise_request_exception = False
+    answer = api.post("/api/v1/domains/", {"name": "Inns"})
+    assert (answer.status_code, answer.json()) == (503, {"detail": outages.STORAGE_AWAY})
 
 
 def test_the_first_error_is_named_when_cleaning_up_fails_too(job):
