@@ -1,9 +1,12 @@
-"""Measuring one of the product's commands in a process of its own."""
+"""Measuring one of the product's commands in a process of its own, on a data folder."""
 
 import os
+import shutil
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 
 MANAGE = Path(__file__).parents[1] / "manage.py"
@@ -22,3 +25,13 @@ def measured(data: Path, name: str, *arguments: str | Path) -> tuple[str, str]:
     if status:
         sys.exit(f"{name} failed")
     return f"{time.perf_counter() - start:.1f} s, {usage.ru_maxrss / 1024:,.0f} MB", printed
+
+
+def copy(original: Path, folder: Path) -> None:
+    """A data folder on SQLite. Stored files never change, so links to them will do."""
+    shutil.copytree(original / "files", folder / "files", copy_function=os.link)
+    with (
+        closing(sqlite3.connect(original / "kpa.sqlite3")) as source,
+        closing(sqlite3.connect(folder / "kpa.sqlite3")) as target,
+    ):
+        source.backup(target)

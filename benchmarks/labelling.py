@@ -39,7 +39,7 @@ def choose(item: dict[str, Any]) -> dict[str, str]:
     return answers(sum(item["text"].encode()))
 
 
-def seed(items: int, finished: int) -> None:
+def seed(items: int, finished: int) -> Any:
     """Runs in the benchmark's own installation. Earlier workers did a thousand items each."""
     from django.db import connection
     from django.utils import timezone
@@ -69,6 +69,7 @@ def seed(items: int, finished: int) -> None:
     campaign.stale, campaign.reviewed_to = False, campaign.judgments.count()
     campaign.save()
     print(campaign.key)
+    return campaign
 
 
 def count() -> None:

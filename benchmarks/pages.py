@@ -9,14 +9,12 @@ draws its own business, key point and filters, and no page is cached.
 """
 
 import os
-import shutil
-import sqlite3
 import subprocess
 import sys
 import time
 from argparse import ArgumentParser
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -28,7 +26,7 @@ import django
 import numpy as np
 from django.core.management import call_command
 
-from benchmarks.commands import HOTELS
+from benchmarks.commands import HOTELS, copy
 from tests.processes import MANAGE
 
 TARGET_MS, LARGE_TARGET_MS = 200, 500
@@ -67,7 +65,7 @@ def prepared(file: Path, name: str) -> Any:
     from django.db.models import F
 
     from mining.models import Review
-    from mining.services import bundles, domains, opinions, preparing
+    from mining.services import bundles, domains, preparing
 
     call_command("migrate", verbosity=0)
     domain = domains.find(name)
@@ -84,9 +82,6 @@ def prepared(file: Path, name: str) -> Any:
         reviews.filter(part=part).update(extras={"trip": trip})
     domain.kept_columns = ["trip"]
     domain.save()
-    # The copy has the database alone, and the ledger needs its folder.
-    with opinions.writing(domain.analysis):
-        domain.analysis.save()
     preparing.prepare(domain.analysis, bundles.load(domain.analysis.bundle))
     return domain
 
@@ -188,16 +183,6 @@ def main() -> None:
             print(f"\nThe job adds the copies to the ledger in {time.perf_counter() - began:.0f} s")
             met &= measure(domain, options.rounds, LARGE_TARGET_MS)
     sys.exit(0 if met else "A target was missed.")
-
-
-def copy(original: Path, folder: Path) -> None:
-    """The database and the models, without the vectors."""
-    with (
-        closing(sqlite3.connect(original / "kpa.sqlite3")) as source,
-        closing(sqlite3.connect(folder / "kpa.sqlite3")) as target,
-    ):
-        source.backup(target)
-    shutil.copytree(original / "files/bundles", folder / "files/bundles")
 
 
 if __name__ == "__main__":

@@ -41,6 +41,16 @@ REVIEWS = table(
         for year, month in product((2023, 2024), range(1, 12, 2 if stars > 2 else 1))
     ),
 )
+# What these routes show, or show more of, only with a query string.
+QUERIES = {
+    "/ask/": "statement=The breakfast was delicious.",
+    "/local/sentences/": "statement=The breakfast was delicious.",
+    "/reports/compare/": "side=business:1&side=business:2",
+    "/reports/compare.html": "side=business:1&side=business:2",
+    "/versions/compare/": "old=1&new=2",
+    "/precision/": "precision=0.9",
+    "/sentences/": "key_point=1",
+}
 
 
 def furnish(user):
@@ -169,3 +179,7 @@ def addresses(route, parts):
         template.format(**dict(zip(options, values, strict=True)))
         for values in product(*options.values())
     ]
+
+
+def query_of(address):
+    return next((it for end, it in QUERIES.items() if address.endswith(end)), "")

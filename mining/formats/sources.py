@@ -96,6 +96,9 @@ class Source:
             # End on a whole character.
             while data[-1:] > b"\x7f" and len(data) < 2 * limits.MB and (more := stream.read(2)):
                 data += more
+        if data.count(0) < len(data) / 10:
+            # Too few for UTF-16, but enough to make a short file of UTF-8 look garbled.
+            data = data.replace(b"\0", b" ")
         matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"])
         # Nothing is valid UTF-8 by chance, though a short file may score better as Windows-1252.
         match = min(matches, key=lambda it: it.encoding != "utf_8", default=None)

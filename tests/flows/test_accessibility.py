@@ -8,7 +8,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.addresses import addresses, routes
+from tests.addresses import addresses, query_of, routes
 from tests.conftest import PASSWORD
 from tests.processes import kpa, serving
 
@@ -21,16 +21,6 @@ print(json.dumps(furnish(User.objects.create_user("analyst", {PASSWORD!r}, "anal
 DESKTOP, PHONE = {"width": 1280, "height": 900}, {"width": 375, "height": 700}
 COLOUR_RULES = ["color-contrast", "link-in-text-block"]
 WIDTH_RULES = ["scrollable-region-focusable", "button-name", "link-name"]
-# What these routes show, or show more of, only with a query string.
-QUERIES = {
-    "/ask/": "statement=The breakfast was delicious.",
-    "/local/sentences/": "statement=The breakfast was delicious.",
-    "/reports/compare/": "side=business:1&side=business:2",
-    "/reports/compare.html": "side=business:1&side=business:2",
-    "/versions/compare/": "old=1&new=2",
-    "/precision/": "precision=0.9",
-    "/sentences/": "key_point=1",
-}
 # Only the violations, since the rest takes longer to bring back than to find.
 RUN = """async options => {
     document.querySelectorAll("main details").forEach(it => it.open = true);
@@ -117,7 +107,7 @@ def visit_route(audit, page, route, parts):
     if not route.startswith("/admin/"):
         audit.known.clear()
     for address in addresses(route, parts):
-        query = next((it for end, it in QUERIES.items() if address.endswith(end)), "")
+        query = query_of(address)
         if route == "/shared/<link_key>/sentences/":
             report = page.request.get(address.removesuffix("sentences/")).text()
             query = unescape(re.search(r'sentences/\?([^"]+)', report)[1])

@@ -10,7 +10,7 @@ from mining.errors import InputError
 from mining.formats import limits
 from mining.formats.options import Question
 from mining.formats.tables import read_table
-from tests.review_files import read, reading, table, texts
+from tests.review_files import read, reading, source, table, texts
 
 PLAIN = 'business,stars,text\nCafé,5,"Hot, fresh soup."\nCafé,1,Cold\n'
 EXPECTED = [("Café", 5, None, "Hot, fresh soup."), ("Café", 1, None, "Cold")]
@@ -114,6 +114,11 @@ def test_a_list_of_sentences_keeps_its_commas_and_its_first_line(header):
 def test_a_table_without_a_header_keeps_its_first_row():
     content = "5,The soup was hot.\n1,The soup was cold."
     assert [stars for _, stars, *_ in read(content, stars_column="Column 1")] == [5, 1]
+
+
+def test_a_stray_nul_does_not_change_the_encoding():
+    content = "item,annotator,answer\n1001,José\0,1\n1002,José,0\n1001,bob,1\n1002,bob,2\n"
+    assert source(content).encoding() == "utf-8"
 
 
 def test_the_encoding_is_found_when_the_first_megabyte_is_ascii():
