@@ -12,11 +12,12 @@ from annotation.crowd.tasks import MATCH
 from annotation.models import Campaign, Item, Participant
 from annotation.services import labels, pay
 from mining.formats.exports import csv_lines
-from mining.services.bulk import batched
+from mining.services.bulk import BATCH_ROWS, batched
 
 Table = tuple[list[str], Iterator[list[Any]]]
 
 MEDIA_TYPES = {"csv": "text/csv", "jsonl": "application/x-ndjson"}
+_ITEM_FIELDS = ("external_id", "category", "text", "key_point")
 
 
 def attachment(campaign: Campaign, name: str) -> StreamingHttpResponse:
@@ -43,23 +44,30 @@ def _judgments(campaign: Campaign) -> Table:
     questions = [question.name for question in campaign.definition.questions]
     given = campaign.judgments.filter(superseded=False, item__role__in=Item.LABELLED)
     given = given.exclude(participant__status=Participant.Status.WITHDRAWN)
-    rows = (
-        [
-            *_item(campaign, each.item).values(),
-            each.participant.pseudonym,
-            *(each.answers[name] for name in questions),
-            each.kept,
-            each.participant.status,
-            each.participant.source,
-            each.seconds and round(each.seconds, 2),
-            each.created.isoformat(timespec="seconds"),
-        ]
-        for each in given.select_related("item", "participant")
-        .order_by("answered", "pk")
-        .iterator()
+    own = given.order_by("answered", "pk").values_list(
+        "item", "participant", "answers", "kept", "seconds", "created", named=True
     )
+
+    def rows() -> Iterator[list[Any]]:
+        # An item and a person each have many judgments, and are far slower to read than one.
+        for part in batched(own.iterator(), BATCH_ROWS):
+            items = Item.objects.only(*_ITEM_FIELDS).in_bulk({it.item for it in part})
+            people = Participant.objects.in_bulk({it.participant for it in part})
+            for each in part:
+                person = people[each.participant]
+                yield [
+                    *_item(campaign, items[each.item]).values(),
+                    person.pseudonym,
+                    *(each.answers[name] for name in questions),
+                    each.kept,
+                    person.status,
+                    person.source,
+                    each.seconds and round(each.seconds, 2),
+                    each.created.isoformat(timespec="seconds"),
+                ]
+
     tail = ["kept", "status", "source", "seconds", "answered"]
-    return [*_item(campaign, Item()), "annotator", *questions, *tail], rows
+    return [*_item(campaign, Item()), "annotator", *questions, *tail], rows()
 
 
 def _labels(campaign: Campaign) -> Table:
@@ -95,7 +103,9 @@ def _json(value: object) -> str:
 
 
 def _cell(value: object) -> object:
-    return _json(value) if isinstance(value, bool | dict | list) else value
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return _json(value) if isinstance(value, (dict, list)) else value
 
 
 TABLES: dict[str, Callable[[Campaign], Table]] = {

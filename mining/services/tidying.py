@@ -3,8 +3,7 @@
 from django.db import transaction
 
 from mining.models import AnalysedReview, Analysis, Domain, Match
-from mining.services import key_points, opinions, recount
-from mining.services.bulk import BATCH_ROWS, keys_of
+from mining.services import cascade, key_points, opinions
 
 # The one before the current keeps its rows, for the pages and downloads that are still reading it.
 WHOLE_ANALYSES = 2
@@ -33,7 +32,4 @@ def trim_superseded(domain: Domain) -> None:
 def _delete_rows(analysis: Analysis) -> None:
     """Nothing hangs on these, so a range of ids will do where `cascade` would list each."""
     for model in (Match, AnalysedReview):
-        keys = keys_of(model.objects.filter(analysis=analysis))
-        for start in range(0, len(keys), BATCH_ROWS):
-            part = keys[start : start + BATCH_ROWS]
-            recount.own(analysis, model).filter(pk__range=part[[0, -1]].tolist()).delete()
+        cascade.delete(model.objects.filter(analysis=analysis))
