@@ -147,14 +147,17 @@ def test_forms_and_query_strings_have_limits_too(analyst_client, path):
 
 
 @pytest.mark.parametrize(
-    ("method", "path", "field"),
+    ("method", "path", "field", "statuses"),
     [
-        ("post", "/campaigns/new/", "domains"),
-        ("get", "/admin/axes/accesslog/", "attempt_time__year"),
+        # SQLite cannot look the number up, and PostgreSQL finds nothing.
+        ("post", "/campaigns/new/", "domains", {400, 404}),
+        ("get", "/admin/axes/accesslog/", "attempt_time__year", {200, 400}),
     ],
 )
-def test_a_number_too_large_for_a_form_or_the_admin_is_no_server_error(admin, method, path, field):
-    assert getattr(signed_in(admin), method)(path, {field: "9" * 19}).status_code < 500
+def test_a_number_too_large_for_a_form_or_the_admin_is_no_server_error(
+    admin, method, path, field, statuses
+):
+    assert getattr(signed_in(admin), method)(path, {field: "9" * 19}).status_code in statuses
 
 
 def test_an_id_too_long_for_python_to_read_names_nothing(analyst_client):
