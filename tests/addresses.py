@@ -4,8 +4,6 @@ import re
 from itertools import product
 
 from django.contrib import admin
-from django.contrib.admindocs.views import simplify_regex
-from django.urls import URLResolver, get_resolver
 
 from annotation.models import Batch
 from annotation.services import (
@@ -30,6 +28,7 @@ from tests import editing, labelled, matched
 from tests.annotation.evaluated import evaluation_of, judge_first
 from tests.annotation.judged import own_items
 from tests.annotators import answer, at_work, running_campaign
+from tests.kpa_server import walking
 from tests.review_files import bring, table, upload
 
 REVIEWS = table(
@@ -150,16 +149,9 @@ def _batches():
     return [*keys, tried, ended]
 
 
-def routes(patterns=None, prefix=""):
+def routes():
     """Each as "/domains/<slug>/", with its view."""
-    found = {}
-    for entry in get_resolver().url_patterns if patterns is None else patterns:
-        pattern = prefix + str(entry.pattern).removeprefix("^")
-        if isinstance(entry, URLResolver):
-            found |= routes(entry.url_patterns, pattern)
-        else:
-            found[re.sub(r"<\w+:", "<", simplify_regex(pattern))] = entry.callback
-    return found
+    return {re.sub(r"<\w+:", "<", it.pattern): it.view for it in walking.routes()}
 
 
 def choices(route, parts):

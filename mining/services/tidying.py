@@ -30,6 +30,5 @@ def trim_superseded(domain: Domain) -> None:
 
 
 def _delete_rows(analysis: Analysis) -> None:
-    """Nothing hangs on these, so a range of ids will do where `cascade` would list each."""
     for model in (Match, AnalysedReview):
         cascade.delete(model.objects.filter(analysis=analysis))
